@@ -1,0 +1,1 @@
+//! The stdio shim and the subcommands.

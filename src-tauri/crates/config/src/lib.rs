@@ -1,0 +1,1 @@
+//! router.json: its types, validation, edits, variables and secrets.

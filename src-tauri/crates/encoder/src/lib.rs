@@ -1,0 +1,1 @@
+//! Sentence encoders: the built-in model, an embeddings endpoint, and their cache.

@@ -1,0 +1,1 @@
+//! The router as a library: backends, catalogue, host connections, plugins and the control API.

@@ -1,0 +1,1 @@
+//! The MCP hosts on this computer: detect, connect, import, disconnect, prompt hooks.

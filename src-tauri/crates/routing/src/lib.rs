@@ -1,0 +1,1 @@
+//! Classifies a request, picks servers, and scores and selects tools.

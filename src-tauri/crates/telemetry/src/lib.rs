@@ -1,0 +1,1 @@
+//! Routing and call events, their store, and the queries behind the charts.
