@@ -1,0 +1,20 @@
+//! The sizes and counts past which the engine refuses input.
+
+/// One JSON-RPC message, in either direction.
+pub const MAX_MESSAGE_BYTES: usize = 64 << 20;
+/// Arrays and objects inside one another, in one message.
+pub const MAX_NESTING: usize = 512;
+/// Tools of one server. The same holds for its prompts, resources and templates.
+pub const MAX_LIST_ITEMS: usize = 5_000;
+/// Pages of one list.
+pub const MAX_LIST_PAGES: usize = 5_000;
+/// Characters of a query that are ranked; the rest is cut.
+pub const MAX_QUERY_CHARS: usize = 8_000;
+/// Unanswered requests of one host, and of one backend.
+pub const MAX_REQUESTS_IN_FLIGHT: usize = 1_024;
+/// Resources that one host follows.
+pub const MAX_SUBSCRIPTIONS: usize = 1_024;
+/// Messages waiting to be written to, or read from, one peer.
+pub const QUEUE_LENGTH: usize = 256;
+/// Times that one call may come back with `input_required`.
+pub const MAX_INPUT_ROUNDS: usize = 32;

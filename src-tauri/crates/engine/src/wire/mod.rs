@@ -1,0 +1,15 @@
+//! JSON-RPC as the router relays it: the envelope is parsed, and payloads stay raw.
+//!
+//! A typed model would drop the fields that it does not know and round large numbers.
+
+mod lines;
+mod link;
+mod message;
+mod object;
+pub mod revision;
+mod salvage;
+
+pub use lines::{Garbage, over_lines};
+pub use link::{Frame, Link};
+pub use message::{Id, Message, Outcome, RpcError, Unreadable};
+pub use object::{Json, Object, json};

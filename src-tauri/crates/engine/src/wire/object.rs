@@ -1,0 +1,83 @@
+//! Raw JSON, and objects opened one level deep so that a key can change while the rest stays as it was.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+/// JSON text, exactly as its sender wrote it.
+pub type Json = Box<RawValue>;
+
+/// Serialises a value that has string keys only, as all of the engine's do.
+pub fn json(value: &(impl Serialize + ?Sized)) -> Json {
+    serde_json::value::to_raw_value(value).expect("a value with string keys is valid JSON")
+}
+
+/// A JSON object whose values stay raw, in their order.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Object(IndexMap<String, Json>);
+
+impl Object {
+    /// `None` for anything but an object.
+    pub fn parse(raw: &RawValue) -> Option<Self> {
+        serde_json::from_str(raw.get()).ok()
+    }
+
+    /// The members of a message's `params`; none if they are absent or no object.
+    pub fn of(params: Option<&RawValue>) -> Self {
+        params.and_then(Self::parse).unwrap_or_default()
+    }
+
+    pub fn raw(&self, key: &str) -> Option<&RawValue> {
+        self.0.get(key).map(AsRef::as_ref)
+    }
+
+    /// `None` if the key is absent or of another type.
+    pub fn get<'a, T: Deserialize<'a>>(&'a self, key: &str) -> Option<T> {
+        serde_json::from_str(self.0.get(key)?.get()).ok()
+    }
+
+    pub fn text(&self, key: &str) -> Option<String> {
+        self.get(key)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn set(&mut self, key: &str, value: &(impl Serialize + ?Sized)) {
+        self.set_raw(key, json(value));
+    }
+
+    pub fn set_raw(&mut self, key: &str, value: Json) {
+        self.0.insert(key.to_owned(), value);
+    }
+
+    pub fn with(mut self, key: &str, value: &(impl Serialize + ?Sized)) -> Self {
+        self.set(key, value);
+        self
+    }
+
+    pub fn take(&mut self, key: &str) -> Option<Json> {
+        self.0.shift_remove(key)
+    }
+
+    /// Removes a member and opens it; empty if it is absent or no object.
+    pub fn take_object(&mut self, key: &str) -> Self {
+        Self::of(self.take(key).as_deref())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &RawValue)> {
+        self.0
+            .iter()
+            .map(|(key, value)| (key.as_str(), value.as_ref()))
+    }
+
+    pub fn to_json(&self) -> Json {
+        json(self)
+    }
+}

@@ -1,0 +1,68 @@
+//! Finds whose message a refused line was, so that its sender or its waiter gets an answer.
+
+use super::Id;
+
+/// How much of each end of a line is searched.
+pub(super) const EDGE_BYTES: usize = 256;
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Owner {
+    Request(Id),
+    Response(Id),
+}
+
+/// SDKs write the id either before the payload or last of all.
+pub(super) fn owner(head: &[u8], tail: &[u8]) -> Option<Owner> {
+    let (head, tail) = (String::from_utf8_lossy(head), String::from_utf8_lossy(tail));
+    let (payload_at, key) = ["\"params\"", "\"result\"", "\"error\""]
+        .into_iter()
+        .filter_map(|key| Some((head.find(key)?, key)))
+        .min()?;
+    let id = last_id(&head[..payload_at]).or_else(|| last_id(tail.rsplit(['}', ']']).nth(1)?))?;
+    let is_protocol = head.contains("\"jsonrpc\"") || tail.contains("\"jsonrpc\"");
+    is_protocol.then(|| {
+        if key == "\"params\"" {
+            Owner::Request(id)
+        } else {
+            Owner::Response(id)
+        }
+    })
+}
+
+fn last_id(members: &str) -> Option<Id> {
+    let value = members
+        .rsplit_once("\"id\"")?
+        .1
+        .trim_start()
+        .strip_prefix(':')?;
+    serde_json::Deserializer::from_str(value)
+        .into_iter()
+        .next()?
+        .ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_id_at_either_end_but_not_inside_the_payload() {
+        let first = owner(
+            br#"{"jsonrpc": "2.0", "id": "a", "method": "m", "params": {"id": 9"#,
+            b"x\"}}",
+        );
+        assert_eq!(first, Some(Owner::Request(Id::Text("a".into()))));
+        let last = owner(
+            br#"{"result":{"id":9,"#,
+            br#"x","id":8},"jsonrpc":"2.0","id":7}"#,
+        );
+        assert_eq!(last, Some(Owner::Response(7.into())));
+        assert_eq!(
+            owner(
+                br#"{"jsonrpc":"2.0","method":"m","params":{"id":9,"#,
+                br#"x","id":8}}"#
+            ),
+            None
+        );
+    }
+}
