@@ -1,1 +1,31 @@
-fn main() {}
+//! Prepares what the tray app embeds. Without the `tray` feature there is nothing to do.
+
+#[cfg(feature = "tray")]
+#[path = "build/ui.rs"]
+mod ui;
+
+#[cfg(not(feature = "tray"))]
+fn main() {
+    println!("cargo::rerun-if-changed=src-tauri/build.rs");
+}
+
+#[cfg(feature = "tray")]
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    use tauri_build::{AppManifest, Attributes};
+
+    match ui::build() {
+        Ok(pages) => {
+            let config = serde_json::json!({ "build": { "frontendDist": pages } });
+            println!("cargo::rustc-env=TAURI_CONFIG={config}");
+        }
+        Err(error) => println!("cargo::error=The window could not be built: {error}"),
+    }
+
+    println!("cargo::rerun-if-changed=icons");
+    println!("cargo::rerun-if-changed=src-tauri/capabilities");
+    println!("cargo::rerun-if-changed=src-tauri/permissions");
+    let attributes = Attributes::new()
+        .capabilities_path_pattern("src-tauri/capabilities/*")
+        .app_manifest(AppManifest::new().permissions_path_pattern("src-tauri/permissions/*"));
+    Ok(tauri_build::try_build(attributes)?)
+}
