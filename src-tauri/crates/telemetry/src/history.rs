@@ -1,0 +1,101 @@
+//! Reads the recorded events, with or without a running engine.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use jiff::{Timestamp, ZonedDateTime};
+use rusqlite::Connection;
+
+use crate::report::{self, Dashboard, Filter, Setup, Summary};
+use crate::store::{self, rows};
+use crate::{Event, TelemetryError, export};
+
+/// The history in one database file. Every method blocks, and opens the file for itself.
+#[derive(Debug, Clone)]
+pub struct History {
+    path: PathBuf,
+}
+
+impl History {
+    pub fn new(database: impl Into<PathBuf>) -> Self {
+        Self {
+            path: database.into(),
+        }
+    }
+
+    /// Everything that the charts window shows. Periods follow the time zone of `now`.
+    pub fn dashboard(
+        &self,
+        filter: &Filter,
+        setup: &Setup,
+        now: &ZonedDateTime,
+    ) -> Result<Dashboard, TelemetryError> {
+        self.read(|connection| report::dashboard(connection, filter, setup, now))
+    }
+
+    pub fn summary(&self, since: Timestamp) -> Result<Summary, TelemetryError> {
+        self.read(|connection| report::summary(connection, since))
+    }
+
+    /// Writes one JSON object a line, oldest first.
+    pub fn write_json(&self, since: Timestamp, mut out: impl Write) -> Result<(), TelemetryError> {
+        self.each_event(since, |event| export::json_line(&event, &mut out))?;
+        out.flush().map_err(TelemetryError::Export)
+    }
+
+    /// Writes a header and one row for each event, oldest first.
+    pub fn write_csv(&self, since: Timestamp, out: impl Write) -> Result<(), TelemetryError> {
+        let mut sheet = export::Sheet::new(out).map_err(TelemetryError::Export)?;
+        self.each_event(since, |event| sheet.add(&event))?;
+        sheet.finish().map_err(TelemetryError::Export)
+    }
+
+    /// Deletes every event. Engines that are running go on recording.
+    pub fn clear(&self) -> Result<(), TelemetryError> {
+        store::clear(&self.path)
+    }
+
+    /// Merges the two tables by time, holding one row of each in memory.
+    fn each_event(
+        &self,
+        since: Timestamp,
+        mut visit: impl FnMut(Event) -> std::io::Result<()>,
+    ) -> Result<(), TelemetryError> {
+        let visited = self.read(|connection| {
+            let since = [since.as_microsecond()];
+            let mut routings =
+                connection.prepare("SELECT * FROM routings WHERE time >= ? ORDER BY time")?;
+            let mut calls =
+                connection.prepare("SELECT * FROM calls WHERE time >= ? ORDER BY time")?;
+            let mut routings = routings.query_map(since, rows::routing)?.peekable();
+            let mut calls = calls.query_map(since, rows::call)?.peekable();
+            loop {
+                let call_is_next = match (routings.peek(), calls.peek()) {
+                    (Some(Ok(routing)), Some(Ok(call))) => call.time < routing.time,
+                    (routing, _) => routing.is_none(),
+                };
+                let event = if call_is_next {
+                    calls.next().transpose()?.map(Event::from)
+                } else {
+                    routings.next().transpose()?.map(Event::from)
+                };
+                match event.map(&mut visit) {
+                    Some(Ok(())) => {}
+                    ended => return Ok(ended.unwrap_or(Ok(()))),
+                }
+            }
+        })?;
+        visited.map_err(TelemetryError::Export)
+    }
+
+    /// One transaction, so that the figures of a report agree while engines write.
+    fn read<T>(
+        &self,
+        query: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, TelemetryError> {
+        store::open_to_read(&self.path)?
+            .transaction()
+            .and_then(|transaction| query(&transaction))
+            .map_err(|cause| TelemetryError::database(&self.path, cause))
+    }
+}

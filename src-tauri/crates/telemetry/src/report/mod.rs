@@ -1,0 +1,111 @@
+//! The figures behind the charts window and the `telemetry` summary.
+//!
+//! Each table is scanned once and added up here, which gives exact percentiles under any filter.
+
+mod advice;
+mod calls;
+mod decisions;
+mod figures;
+mod recent;
+mod scope;
+
+use jiff::{Timestamp, ZonedDateTime};
+use rusqlite::Connection;
+use serde::Serialize;
+use ts_rs::TS;
+
+pub use advice::{Advice, Setup};
+pub use calls::{ServerCalls, ToolCalls};
+pub use figures::{CallFigures, DecisionFigures, Percentiles};
+pub use recent::{CallsAfter, Decision};
+pub use scope::{Filter, Range};
+use scope::{Periods, Scope};
+
+/// The totals of a stretch of time.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "TelemetrySummary")]
+pub struct Summary {
+    pub decisions: DecisionFigures,
+    pub calls: CallFigures,
+    /// The most called first.
+    pub servers: Vec<ServerCalls>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Dashboard {
+    pub summary: Summary,
+    /// Equal periods that cover the range, oldest first. The first and the last are partial.
+    pub timeline: Vec<Period>,
+    pub period_seconds: u32,
+    /// The latest decisions, newest first.
+    pub recent: Vec<Decision>,
+    pub advice: Vec<Advice>,
+    /// The choices for the filters: every host and server in the history.
+    pub known_hosts: Vec<String>,
+    pub known_servers: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Period {
+    /// Seconds since 1970.
+    #[ts(type = "number")]
+    pub start: i64,
+    pub decisions: DecisionFigures,
+    pub calls: CallFigures,
+}
+
+pub(crate) fn summary(connection: &Connection, since: Timestamp) -> rusqlite::Result<Summary> {
+    let scope = Scope::since(since);
+    let decisions = decisions::scan(connection, &scope, Periods::ONE)?;
+    let calls = calls::scan(connection, &scope, Periods::ONE, &mut [])?;
+    Ok(Summary {
+        decisions: decisions.total,
+        calls: calls.total,
+        servers: calls.servers,
+    })
+}
+
+pub(crate) fn dashboard(
+    connection: &Connection,
+    filter: &Filter,
+    setup: &Setup,
+    now: &ZonedDateTime,
+) -> rusqlite::Result<Dashboard> {
+    let (scope, periods) = filter.at(now);
+    let mut recent = recent::latest(connection, &scope)?;
+    let decisions = decisions::scan(connection, &scope, periods)?;
+    let calls = calls::scan(connection, &scope, periods, &mut recent)?;
+    Ok(Dashboard {
+        advice: advice::give(connection, &decisions, setup, now.timestamp())?,
+        summary: Summary {
+            decisions: decisions.total,
+            calls: calls.total,
+            servers: calls.servers,
+        },
+        timeline: periods
+            .starts()
+            .zip(decisions.by_period.into_iter().zip(calls.by_period))
+            .map(|(start, (decisions, calls))| Period {
+                start,
+                decisions,
+                calls,
+            })
+            .collect(),
+        period_seconds: periods.seconds,
+        recent,
+        known_hosts: names(connection, "kind = 'host'")?,
+        known_servers: names(connection, "kind <> 'host'")?,
+    })
+}
+
+fn names(connection: &Connection, kinds: &str) -> rusqlite::Result<Vec<String>> {
+    connection
+        .prepare(&format!(
+            "SELECT DISTINCT name FROM sightings WHERE {kinds} ORDER BY name COLLATE NOCASE"
+        ))?
+        .query_map([], |row| row.get(0))?
+        .collect()
+}
