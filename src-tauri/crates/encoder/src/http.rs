@@ -1,0 +1,50 @@
+//! The HTTP client of the download and of the embeddings endpoint.
+
+use std::time::Duration;
+
+use reqwest::Url;
+use reqwest::blocking::{Client, RequestBuilder, Response};
+
+use crate::error::root_cause;
+
+/// `patience` bounds the wait for an answer, and for each read of its body.
+pub(crate) fn client(patience: Duration) -> Result<Client, String> {
+    // This fails only when a provider is installed already.
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but needs no CMake to build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    Client::builder()
+        .user_agent(concat!("mcp-router/", env!("CARGO_PKG_VERSION")))
+        .timeout(patience)
+        .build()
+        .map_err(|error| root_cause(&error))
+}
+
+/// The address of `path` under `base`, which keeps its query.
+pub(crate) fn join(base: &str, path: &str) -> Result<Url, String> {
+    let url = Url::parse(base.trim())
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
+    let mut url = url.ok_or("the address must start with http:// or https://")?;
+    let folder = url.path().trim_end_matches('/');
+    url.set_path(&format!(
+        "{}/{path}",
+        folder.strip_suffix(&format!("/{path}")).unwrap_or(folder)
+    ));
+    Ok(url)
+}
+
+/// An address without the parts that may hold a secret.
+pub(crate) fn printable(url: &Url) -> String {
+    format!("{}{}", url.origin().ascii_serialization(), url.path())
+}
+
+/// A refusal's body is left unread, as it may quote the key or the query.
+pub(crate) fn send(request: RequestBuilder) -> Result<Response, String> {
+    let response = request
+        .send()
+        .map_err(|error| root_cause(&error.without_url()))?;
+    match response.status() {
+        status if status.is_success() => Ok(response),
+        status => Err(format!("HTTP {status}")),
+    }
+}

@@ -1,0 +1,120 @@
+//! Runs the built-in sentence encoder, all-MiniLM-L6-v2.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use mcp_router_routing::{EncodeError, Encoder};
+use rten::{Model, RunOptions, ThreadPool};
+use rten_tensor::NdTensor;
+use rten_tensor::prelude::*;
+use sha2::{Digest, Sha256};
+
+use crate::error::SetupError;
+use crate::files::ModelFiles;
+use crate::tokenizer::Tokenizer;
+
+/// A sentence is too little work for more.
+const QUERY_THREADS: usize = 4;
+
+/// The built-in encoder. It runs on the CPU, in this process.
+pub struct MiniLm {
+    name: String,
+    dimension: usize,
+    model: Model,
+    tokenizer: Tokenizer,
+    /// Indexing keeps to one thread of its own, so that it neither takes over the machine nor holds up a query.
+    indexing: Arc<ThreadPool>,
+    querying: Arc<ThreadPool>,
+}
+
+impl MiniLm {
+    /// Loads the model and tries it once.
+    pub fn load(files: &ModelFiles) -> Result<Self, SetupError> {
+        let weights = std::fs::read(&files.weights)
+            .map_err(|error| SetupError::loading(&files.weights, error))?;
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let mut encoder = Self {
+            // A user's folder may hold other weights, whose vectors must not meet these in the cache.
+            name: format!("minilm-{}", hex::encode(&Sha256::digest(weights)[..4])),
+            dimension: 0,
+            model: Model::load_file(&files.weights)
+                .map_err(|error| SetupError::loading(&files.weights, error))?,
+            tokenizer: Tokenizer::load(&files.tokenizer)
+                .map_err(|error| SetupError::loading(&files.tokenizer, error))?,
+            indexing: Arc::new(ThreadPool::with_num_threads(1)),
+            querying: Arc::new(ThreadPool::with_num_threads(cores.min(QUERY_THREADS))),
+        };
+        let trial = encoder.embed("trial", &encoder.indexing);
+        encoder.dimension = trial
+            .map_err(|error| SetupError::loading(&files.weights, error))?
+            .len();
+        Ok(encoder)
+    }
+
+    /// The mean of the tokens' vectors. Texts run one at a time: the model quantises a batch as a whole, which would
+    /// make a vector depend on its neighbours.
+    fn embed(&self, text: &str, threads: &Arc<ThreadPool>) -> Result<Vec<f32>, Box<dyn Error>> {
+        let ids = self.tokenizer.ids(text)?;
+        let shape = [1, ids.len()];
+        let mut inputs = vec![
+            (
+                self.model.node_id("input_ids")?,
+                NdTensor::from_data(shape, ids).into(),
+            ),
+            (
+                self.model.node_id("attention_mask")?,
+                NdTensor::full(shape, 1i32).into(),
+            ),
+        ];
+        inputs.extend(
+            self.model
+                .find_node("token_type_ids")
+                .map(|node| (node, NdTensor::full(shape, 0i32).into())),
+        );
+        let options = RunOptions::default().with_thread_pool(Some(threads.clone()));
+        let [states] = self.model.run_n(
+            inputs,
+            [self.model.node_id("last_hidden_state")?],
+            Some(options),
+        )?;
+        let states: NdTensor<f32, 3> = states.try_into()?;
+        let [_, tokens, dimension] = states.shape();
+        let mut mean = vec![0.0; dimension];
+        for token in states.to_vec().chunks(dimension.max(1)) {
+            mean.iter_mut()
+                .zip(token)
+                .for_each(|(sum, value)| *sum += value / tokens as f32);
+        }
+        Ok(mean)
+    }
+
+    fn embed_all(
+        &self,
+        texts: &[&str],
+        threads: &Arc<ThreadPool>,
+    ) -> Result<Vec<Vec<f32>>, EncodeError> {
+        let failed = |error| EncodeError::Failed(format!("the built-in encoder failed: {error}"));
+        texts
+            .iter()
+            .map(|text| self.embed(text, threads).map_err(failed))
+            .collect()
+    }
+}
+
+impl Encoder for MiniLm {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn dimension(&self) -> usize {
+        self.dimension
+    }
+
+    fn encode(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EncodeError> {
+        self.embed_all(texts, &self.indexing)
+    }
+
+    fn encode_query(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EncodeError> {
+        self.embed_all(texts, &self.querying)
+    }
+}
