@@ -1,1 +1,21 @@
-//! router.json: its types, validation, edits, variables and secrets.
+//! router.json: its types, validation, edits that keep comments, variables and secrets.
+//!
+//! Everything here is synchronous. Calls that reach the keyring or the login shell say so, and
+//! belong on a blocking thread.
+
+mod disk;
+mod error;
+mod file;
+pub mod jsonc;
+mod launch;
+mod model;
+mod paths;
+mod secrets;
+
+pub use disk::{lock_file, read_text, write_atomically};
+pub use error::{ConfigError, EntryError, Problem, Severity};
+pub use file::{ConfigFile, MAX_CONFIG_BYTES};
+pub use launch::{Environment, Launch, Process, Remote, ResolveError, Target};
+pub use model::*;
+pub use paths::Paths;
+pub use secrets::{Keyring, KeyringError, MAX_SECRET_BYTES, Redactor};

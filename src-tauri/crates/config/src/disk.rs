@@ -1,0 +1,125 @@
+//! Reading, replacing and locking files so that none is ever left half written.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+const MAX_SYMLINK_HOPS: usize = 40;
+
+/// Reads a UTF-8 file of at most `max_bytes`. A missing file gives `None`.
+pub fn read_text(path: &Path, max_bytes: usize) -> io::Result<Option<String>> {
+    let file = match File::open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        opened => opened?,
+    };
+    let mut bytes = Vec::new();
+    file.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > max_bytes {
+        let message = format!("it is larger than the limit of {} MiB", max_bytes >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    String::from_utf8(bytes).map(Some).map_err(|_| {
+        let message = "it is not UTF-8 text; save it again with the UTF-8 encoding";
+        io::Error::new(io::ErrorKind::InvalidData, message)
+    })
+}
+
+/// Replaces the file in one step, creating its folder if need be.
+///
+/// A symlink is followed and stays a symlink. An existing file keeps its mode, and a read-only
+/// one is refused; a new file is readable by its owner only.
+pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    let target = follow_symlinks(path)?;
+    let folder = target.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(".mcp-router-")
+        .tempfile_in(folder)?;
+    if let Ok(existing) = fs::metadata(&target) {
+        if existing.permissions().readonly() {
+            let message = "the file is read-only";
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, message));
+        }
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.as_file_mut().write_all(bytes.as_ref())?;
+    draft.as_file().sync_all()?;
+    draft.persist(&target)?;
+    Ok(())
+}
+
+/// Waits for an exclusive lock that stands for `path`, and holds it until the handle is dropped.
+///
+/// The lock is on a hidden file beside it, since an atomic write replaces the file itself.
+pub fn lock_file(path: &Path) -> io::Result<File> {
+    let target = follow_symlinks(path)?;
+    fs::create_dir_all(target.parent().unwrap_or(Path::new(".")))?;
+    let name = target.file_name().unwrap_or_default().to_string_lossy();
+    let lock = File::options()
+        .create(true)
+        .truncate(false)
+        .write(true)
+        .open(target.with_file_name(format!(".{name}.lock")))?;
+    lock.lock()?;
+    Ok(lock)
+}
+
+/// Unlike `fs::canonicalize`, this also follows a link whose target does not exist yet.
+fn follow_symlinks(path: &Path) -> io::Result<PathBuf> {
+    let mut current = std::path::absolute(path)?;
+    for _ in 0..MAX_SYMLINK_HOPS {
+        let Ok(next) = fs::read_link(&current) else {
+            return Ok(current);
+        };
+        current.pop();
+        current.push(next);
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    fn mode(path: &Path) -> u32 {
+        fs::metadata(path).unwrap().permissions().mode() & 0o777
+    }
+
+    #[test]
+    fn a_write_follows_a_dangling_link_and_keeps_the_mode() {
+        let folder = tempfile::tempdir().unwrap();
+        let (link, real) = (folder.path().join("link"), folder.path().join("dots/real"));
+        symlink("dots/real", &link).unwrap();
+
+        write_atomically(&link, "one").unwrap();
+        assert_eq!(mode(&real), 0o600);
+        fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+        write_atomically(&link, "two").unwrap();
+
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&real).unwrap(), "two");
+        assert_eq!(mode(&real), 0o640);
+    }
+
+    #[test]
+    fn a_read_only_file_is_left_alone_with_nothing_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("file");
+        fs::write(&file, "kept").unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o444)).unwrap();
+
+        let error = write_atomically(&file, "lost").unwrap_err();
+
+        assert_eq!(error.kind(), io::ErrorKind::PermissionDenied);
+        assert_eq!(fs::read_to_string(&file).unwrap(), "kept");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn an_endless_file_is_refused_at_the_limit() {
+        let error = read_text(Path::new("/dev/zero"), 1 << 20).unwrap_err();
+        assert_eq!(error.kind(), io::ErrorKind::FileTooLarge);
+    }
+}

@@ -1,0 +1,184 @@
+//! The user's environment variables, and the part of them that a server inherits.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use secrecy::SecretString;
+
+use super::variables::{Expander, Variable, variables_in};
+use crate::secrets::holds_a_secret;
+use crate::{Config, EncoderChoice, Keyring, ResolveError};
+
+/// Variables that programs need in order to work at all, inherited whoever else names them.
+const ALWAYS_INHERITED: &[&str] = &[
+    "ALL_PROXY",
+    "APPDATA",
+    "COMSPEC",
+    "DBUS_SESSION_BUS_ADDRESS",
+    "DISPLAY",
+    "DOCKER_HOST",
+    "HOME",
+    "HOMEDRIVE",
+    "HOMEPATH",
+    "HTTPS_PROXY",
+    "HTTP_PROXY",
+    "JAVA_HOME",
+    "LANG",
+    "LOCALAPPDATA",
+    "LOGNAME",
+    "NODE_EXTRA_CA_CERTS",
+    "NO_PROXY",
+    "PATH",
+    "PATHEXT",
+    "PROGRAMFILES",
+    "SHELL",
+    "SSH_AUTH_SOCK",
+    "SSL_CERT_FILE",
+    "SYSTEMDRIVE",
+    "SYSTEMROOT",
+    "TEMP",
+    "TERM",
+    "TMP",
+    "TMPDIR",
+    "USER",
+    "USERNAME",
+    "USERPROFILE",
+    "WAYLAND_DISPLAY",
+    "XAUTHORITY",
+];
+
+/// Variables that describe the router's own process, or the window that happened to start it.
+const NEVER_INHERITED: &[&str] = &["_", "OLDPWD", "PWD", "SHLVL", "WORKSPACE_FOLDER_PATHS"];
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Environment {
+    variables: BTreeMap<String, String>,
+    home: PathBuf,
+    withheld: BTreeSet<String>,
+}
+
+impl std::fmt::Debug for Environment {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Environment")
+            .field("home", &self.home)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Environment {
+    pub fn new(
+        home: impl Into<PathBuf>,
+        variables: impl IntoIterator<Item = (String, String)>,
+    ) -> Self {
+        Self {
+            variables: variables
+                .into_iter()
+                .map(|(name, value)| (fold_case(&name), value))
+                .collect(),
+            home: home.into(),
+            withheld: BTreeSet::new(),
+        }
+    }
+
+    pub fn from_process() -> Self {
+        let variables = std::env::vars_os().filter_map(|(name, value)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        });
+        Self::new(std::env::home_dir().unwrap_or_default(), variables)
+    }
+
+    /// This process's variables, plus those that the user's login shell sets. An app started at
+    /// login or from the Dock has none of the latter. Blocks for a few seconds at most.
+    pub fn from_login_shell() -> Self {
+        let environment = Self::from_process();
+        #[cfg(unix)]
+        let environment = Self {
+            variables: super::login_shell::extend(environment.variables),
+            ..environment
+        };
+        environment
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.variables.get(&fold_case(name)).map(String::as_str)
+    }
+
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
+    /// A copy from which no server inherits a variable that `config` hands out with `${env:…}`,
+    /// so that each gets only those that its own entry names.
+    pub fn withholding(&self, config: &Config) -> Self {
+        let encoder_key = match &config.encoder {
+            EncoderChoice::Endpoint { api_key, .. } => api_key.as_deref(),
+            _ => None,
+        };
+        let model_key = config
+            .router_model
+            .as_ref()
+            .and_then(|model| model.api_key.as_deref());
+        let texts = config
+            .backends
+            .iter()
+            .flat_map(|backend| backend.transport.texts());
+        let named = texts
+            .chain(encoder_key)
+            .chain(model_key)
+            .flat_map(variables_in);
+        let withheld = named.filter_map(|(_, variable)| match variable {
+            Variable::Env { name, .. } => Some(fold_case(name)),
+            _ => None,
+        });
+        Self {
+            withheld: withheld.collect(),
+            ..self.clone()
+        }
+    }
+
+    /// Expands an API key or address. Blocks while the keyring answers.
+    pub fn expand(&self, text: &str, keyring: &Keyring) -> Result<SecretString, ResolveError> {
+        Expander::new(self, None, Some(keyring))
+            .expand(text)
+            .map(SecretString::from)
+    }
+
+    /// Expands `~`, `${userHome}` and `${env:…}` in a path. A relative one starts at home.
+    pub fn expand_path(&self, text: &str) -> PathBuf {
+        let expanded = Expander::new(self, None, None).expand(text);
+        self.home.join(expand_tilde(
+            Path::new(expanded.as_deref().unwrap_or(text)),
+            &self.home,
+        ))
+    }
+
+    /// What every server starts from: nothing that looks like a token or is meant for another.
+    pub(super) fn inherited(&self) -> BTreeMap<String, String> {
+        let passes = |name: &String, value: &String| {
+            ALWAYS_INHERITED.contains(&name.to_uppercase().as_str())
+                || !(NEVER_INHERITED.contains(&name.as_str())
+                    || self.withheld.contains(name)
+                    || holds_a_secret(name, value))
+        };
+        let mut inherited = self.variables.clone();
+        inherited.retain(|name, value| passes(name, value));
+        inherited
+    }
+}
+
+/// Windows does not tell `Path` from `PATH`.
+pub(super) fn fold_case(name: &str) -> String {
+    if cfg!(windows) {
+        name.to_uppercase()
+    } else {
+        name.to_owned()
+    }
+}
+
+pub(crate) fn expand_tilde(path: &Path, home: &Path) -> PathBuf {
+    match path.strip_prefix("~") {
+        Ok(rest) if rest.as_os_str().is_empty() => home.to_owned(),
+        Ok(rest) => home.join(rest),
+        Err(_) => path.to_owned(),
+    }
+}

@@ -1,0 +1,17 @@
+//! From an entry to what is started or connected to: variables, environment and program.
+
+mod command_line;
+mod env_file;
+mod environment;
+mod error;
+#[cfg(unix)]
+mod login_shell;
+mod resolve;
+mod variables;
+
+pub use environment::Environment;
+pub use error::ResolveError;
+pub use resolve::{Launch, Process, Remote, Target};
+
+pub(crate) use environment::expand_tilde;
+pub(crate) use variables::{Variable, variables_in};

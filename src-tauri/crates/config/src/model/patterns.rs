@@ -1,0 +1,93 @@
+//! The lists in router.json that name tools.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use wildmatch::WildMatch;
+
+use super::decode::one_or_many;
+use crate::{Backend, tool_prefix};
+
+/// Tools, each as server__tool, server::tool, mcp_server_tool or a bare name. * stands for any
+/// text, a leading ! makes an exception, and the last entry that matches decides.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+pub struct ToolPatterns(#[serde(deserialize_with = "one_or_many")] Vec<String>);
+
+impl<S: Into<String>> FromIterator<S> for ToolPatterns {
+    fn from_iter<I: IntoIterator<Item = S>>(patterns: I) -> Self {
+        Self(patterns.into_iter().map(Into::into).collect())
+    }
+}
+
+impl ToolPatterns {
+    /// The entries as they are written.
+    pub fn as_slice(&self) -> &[String] {
+        &self.0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether the list covers a tool, given by the name that its backend uses.
+    pub fn matches(&self, backend: &Backend, tool: &str) -> bool {
+        self.decide(|pattern| names_tool(pattern, backend, tool))
+    }
+
+    /// Like [`Self::matches`], for a caller that has only the backend's name.
+    pub fn matches_named(&self, backend_name: &str, tool: &str) -> bool {
+        self.decide(|pattern| spells(pattern, &[backend_name, &tool_prefix(backend_name)], tool))
+    }
+
+    /// For a list inside the backend's own entry, where `get*` must not cover every tool of a
+    /// backend that is called "getter".
+    pub(crate) fn matches_within(&self, backend: &Backend, tool: &str) -> bool {
+        self.decide(|pattern| {
+            if pattern.contains("__") || pattern.contains("::") || pattern.starts_with("mcp_") {
+                names_tool(pattern, backend, tool)
+            } else {
+                glob(pattern, tool)
+            }
+        })
+    }
+
+    fn decide(&self, covers: impl Fn(&str) -> bool) -> bool {
+        let verdict = self
+            .0
+            .iter()
+            .rev()
+            .find_map(|entry| match entry.trim().strip_prefix('!') {
+                Some(exception) => covers(exception).then_some(false),
+                None => covers(entry.trim()).then_some(true),
+            });
+        verdict.unwrap_or(false)
+    }
+}
+
+fn names_tool(pattern: &str, backend: &Backend, tool: &str) -> bool {
+    let sanitised = tool_prefix(&backend.name);
+    let prefix = backend.prefix.as_deref().unwrap_or(&sanitised);
+    // A prefix that had to be kept apart means that the sanitised name is another backend's.
+    let kept_apart = prefix
+        .strip_prefix(&sanitised)
+        .is_some_and(|hash| hash.strip_prefix('_') == Some(&super::digest(&backend.name, 4)));
+    let spellings = [
+        backend.name.as_str(),
+        prefix,
+        if kept_apart { prefix } else { &sanitised },
+    ];
+    spells(pattern, &spellings, tool) || pattern == backend.tool_name(tool)
+}
+
+fn spells(pattern: &str, backend_spellings: &[&str], tool: &str) -> bool {
+    glob(pattern, tool)
+        || backend_spellings.iter().any(|backend| {
+            glob(pattern, &format!("{backend}__{tool}"))
+                || (pattern.contains("::") && glob(pattern, &format!("{backend}::{tool}")))
+                || (pattern.starts_with("mcp_") && glob(pattern, &format!("mcp_{backend}_{tool}")))
+        })
+}
+
+fn glob(pattern: &str, text: &str) -> bool {
+    pattern == text || (pattern.contains('*') && WildMatch::new(pattern).matches(text))
+}
