@@ -1,0 +1,12 @@
+//! OAuth on rmcp's implementation: signing in, keeping the tokens, and renewing them.
+
+mod account;
+mod challenge;
+mod redirect;
+mod sign_in;
+mod store;
+
+pub(super) use account::Account;
+pub(super) use challenge::Challenge;
+pub use sign_in::SignIn;
+pub(super) use store::Store;

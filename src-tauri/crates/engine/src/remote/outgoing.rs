@@ -1,0 +1,50 @@
+//! The three HTTP requests of MCP, before credentials are added.
+
+use axum::body::Bytes;
+use reqwest::Method;
+use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderValue};
+use rmcp::transport::common::http_header::{EVENT_STREAM_MIME_TYPE, JSON_MIME_TYPE};
+use url::Url;
+
+pub(super) struct Outgoing {
+    pub(super) method: Method,
+    pub(super) url: Url,
+    pub(super) headers: HeaderMap,
+    pub(super) body: Option<Bytes>,
+    /// Whether it may be sent again even though it may have run.
+    pub(super) repeatable: bool,
+}
+
+impl Outgoing {
+    pub(super) fn post(url: &Url, mut headers: HeaderMap, body: Bytes, repeatable: bool) -> Self {
+        let either = HeaderValue::from_static("application/json, text/event-stream");
+        headers.insert(ACCEPT, either);
+        headers.insert(CONTENT_TYPE, HeaderValue::from_static(JSON_MIME_TYPE));
+        Self {
+            method: Method::POST,
+            url: url.clone(),
+            headers,
+            body: Some(body),
+            repeatable,
+        }
+    }
+
+    pub(super) fn get(url: &Url, mut headers: HeaderMap) -> Self {
+        headers.insert(ACCEPT, HeaderValue::from_static(EVENT_STREAM_MIME_TYPE));
+        Self::without_body(Method::GET, url, headers)
+    }
+
+    pub(super) fn delete(url: &Url, headers: HeaderMap) -> Self {
+        Self::without_body(Method::DELETE, url, headers)
+    }
+
+    fn without_body(method: Method, url: &Url, headers: HeaderMap) -> Self {
+        Self {
+            method,
+            url: url.clone(),
+            headers,
+            body: None,
+            repeatable: true,
+        }
+    }
+}
