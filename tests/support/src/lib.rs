@@ -12,6 +12,7 @@
 
 mod client;
 mod config;
+mod figures;
 mod home;
 mod host;
 mod keyring;
@@ -24,6 +25,7 @@ mod reply;
 mod wait;
 
 pub use client::{CLASSIC, Client, MODERN, REVISIONS, roots};
+pub use figures::median;
 pub use home::{Home, files_under};
 pub use host::Host;
 pub use keyring::Keyring;

@@ -1,0 +1,152 @@
+//! Measures what the router costs beside a direct connection, and prints a Markdown table.
+//!
+//! The client and the server do next to nothing, so the ratios are harsher than with real ones:
+//! read them together with the time added. The encoder is off.
+
+mod fleet;
+mod wire;
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use mcp_router_testkit::{median, procfs};
+
+use crate::fleet::Fleet;
+use crate::wire::{Connection, milliseconds_since};
+
+const CALLS_A_ROUND: usize = 100;
+const CALLS_A_BURST: usize = 2_000;
+const ROUTES: [&str; 3] = ["direct", "private engine", "through the shim"];
+
+#[derive(Parser)]
+#[command(about = "Measures the router against a direct connection, at two sizes")]
+struct Options {
+    /// Each round takes every route in turn, so that a drift in the machine's speed hits all alike
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+}
+
+/// The cells of one size of setup, each with the label of its row.
+#[derive(Default)]
+struct Column(Vec<(String, String)>);
+
+impl Column {
+    fn add(&mut self, label: impl Into<String>, cell: impl ToString) {
+        self.0.push((label.into(), cell.to_string()));
+    }
+}
+
+fn main() {
+    let rounds = Options::parse().rounds.into();
+    let (small, large) = (measure(20, 5, rounds), measure(200, 50, rounds));
+    for (row, ((label, small), (_, large))) in small.0.iter().zip(&large.0).enumerate() {
+        println!("| {label} | {small} | {large} |");
+        if row == 0 {
+            println!("|---|---|---|");
+        }
+    }
+}
+
+fn measure(servers: usize, hosts: usize, rounds: usize) -> Column {
+    let fleet = Fleet::new(servers);
+    let home = &fleet.home;
+    let mut column = Column::default();
+    column.add(
+        "",
+        format!(
+            "{servers} servers, {} tools, {hosts} hosts",
+            fleet.tool_count()
+        ),
+    );
+    let (at_once, took) = fleet.first_start();
+    column.add("First start: servers launched at once", at_once);
+    column.add(
+        "First start: until every list is known",
+        format!("{took:.0} ms"),
+    );
+
+    let starts = fleet.starts();
+    let launch = || Connection::open(home, &mut home.router(&[]));
+    column.add(
+        "Launch to first list, cached, private engine",
+        launch_time(launch, rounds),
+    );
+    // Launched before the shared engine, it stays private.
+    let private = launch();
+    let engine = home.serve();
+    column.add(
+        "Launch to first list, cached, through the shim",
+        launch_time(launch, rounds),
+    );
+    column.add("Servers started by those launches", fleet.starts() - starts);
+
+    let mut shims: Vec<_> = (0..hosts).map(|_| launch()).collect();
+    let mut routes = [
+        Connection::open(home, &mut fleet.direct()),
+        private,
+        shims.pop().unwrap(),
+    ];
+    let pids = [
+        routes[1].process.pid(),
+        engine.pid(),
+        routes[2].process.pid(),
+    ];
+    let memory = |column: &mut Column, when: &str| {
+        sleep(Duration::from_secs(2));
+        for (name, pid) in ["private engine", "shared engine", "shim"]
+            .into_iter()
+            .zip(pids)
+        {
+            column.add(
+                format!("Memory {when}, {name}"),
+                format!("{:.1} MiB", procfs::resident_mib(pid)),
+            );
+        }
+    };
+    memory(&mut column, "idle");
+    calls(&mut column, &mut routes, rounds);
+    for (name, route) in ROUTES.iter().zip(&mut routes).skip(1) {
+        let p50 = median(fleet::searches().map(|search| route.time(&search)));
+        column.add(format!("Search p50, {name}"), format!("{p50:.2} ms"));
+    }
+    memory(&mut column, "afterwards");
+    column
+}
+
+fn launch_time(launch: impl Fn() -> Connection, rounds: usize) -> String {
+    let p50 = median((0..rounds).map(|_| {
+        let began = Instant::now();
+        let _connection = launch();
+        milliseconds_since(began)
+    }));
+    format!("{p50:.1} ms")
+}
+
+fn calls(column: &mut Column, routes: &mut [Connection; 3], rounds: usize) {
+    let echoes = ["", "service0__", "service0__"].map(fleet::echo);
+    let (mut times, mut rates) = <([Vec<f64>; 3], [Vec<f64>; 3])>::default();
+    for _ in 0..rounds {
+        for (index, (route, echo)) in routes.iter_mut().zip(&echoes).enumerate() {
+            times[index].extend((0..CALLS_A_ROUND).map(|_| route.time(echo) * 1000.0));
+        }
+    }
+    for _ in 0..rounds {
+        for (index, (route, echo)) in routes.iter_mut().zip(&echoes).enumerate() {
+            rates[index].push(route.rate(echo, CALLS_A_BURST));
+        }
+    }
+    let (times, rates) = (times.map(median), rates.map(median));
+    for (name, time) in ROUTES.iter().zip(times) {
+        column.add(
+            format!("Call p50, {name}"),
+            format!("{time:.0} µs ({:.1}×)", time / times[0]),
+        );
+    }
+    for (name, rate) in ROUTES.iter().zip(rates) {
+        column.add(
+            format!("Calls a second, {name}"),
+            format!("{rate:.0} ({:.0}%)", 100.0 * rate / rates[0]),
+        );
+    }
+}
