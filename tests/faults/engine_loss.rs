@@ -1,0 +1,85 @@
+//! The shared engine killed under load.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use mcp_router_testkit::{Client, Home, Host, Mock, REVISIONS, json, wait_until};
+
+const IN_FLIGHT: usize = 8;
+const MAX_ROUNDS: usize = 3_000;
+
+/// Keeps calling until a whole round has succeeded after the kill.
+fn keep_calling(host: &Host, name: &str, killed: &AtomicBool) {
+    for round in 0..MAX_ROUNDS {
+        let after_kill = killed.load(Ordering::SeqCst);
+        let texts: Vec<_> = (0..IN_FLIGHT)
+            .map(|call| format!("{name} {round} {call}"))
+            .collect();
+        let calls: Vec<_> = texts
+            .iter()
+            .map(|text| host.start_call("notes__sleep", json!({"ms": 20, "text": text})))
+            .collect();
+        let mut successes = 0;
+        for (text, call) in texts.iter().zip(calls) {
+            let reply = call.wait();
+            if reply.is_ok() {
+                assert_eq!(reply.text(), *text);
+                successes += 1;
+            }
+        }
+        if after_kill && successes == IN_FLIGHT {
+            return assert_eq!(host.strays(), [""; 0]);
+        }
+    }
+    panic!("{name} never recovered");
+}
+
+#[test]
+fn every_call_gets_one_answer_none_is_sent_twice_and_every_host_recovers() {
+    let home = Home::new();
+    home.add(Mock::new("notes").probes(&["sleep"]));
+    let mut engine = home.serve();
+    let hosts =
+        REVISIONS.map(|revision| (home.host_as(Client::new().revision(revision)), revision));
+    let killed = AtomicBool::new(false);
+
+    std::thread::scope(|scope| {
+        for (host, name) in &hosts {
+            scope.spawn(|| keep_calling(host, name, &killed));
+        }
+        wait_until("the load is on", || {
+            home.events("notes", "tools/call").len() > 200
+        });
+        engine.kill();
+        killed.store(true, Ordering::SeqCst);
+    });
+
+    let calls = home.events("notes", "tools/call");
+    let distinct: HashSet<_> = calls
+        .iter()
+        .map(|call| &call["data"]["arguments"]["text"])
+        .collect();
+    assert_eq!(distinct.len(), calls.len());
+    drop(hosts);
+    wait_until("no process is left", || home.processes().is_empty());
+}
+
+#[test]
+fn an_answer_cut_off_by_the_kill_does_not_reach_the_host() {
+    let home = Home::new();
+    home.add(Mock::new("notes").probes(&["big"]));
+    let mut engine = home.serve();
+    let host = home.host();
+    let mut calls = (0..20)
+        .map(|_| host.start_call("notes__big", json!({"bytes": 2_000_000})))
+        .collect::<Vec<_>>()
+        .into_iter();
+
+    calls.next().unwrap().wait().result();
+    engine.kill();
+    for reply in calls.map(|call| call.wait()) {
+        assert!(!reply.is_ok() || reply.text().len() == 2_000_000);
+    }
+    assert!(host.call("notes__echo", json!({})).is_ok());
+    assert_eq!(host.strays().len(), 0);
+}

@@ -1,0 +1,160 @@
+//! The prompt hook, run as Cursor and Claude Code run it.
+
+use std::path::Path;
+
+use mcp_router_testkit::{Client, Home, Signal, Value, json, stays, wait_for, wait_until};
+
+use crate::catalogue::{fill_cache, home_with_servers};
+
+const PROMPT: &str = "delete the expired coupon in stripe";
+const WANTED: &str = "stripe__delete_coupon";
+
+fn cursor_hook(home: &Home, prompt: &str, folder: &Path) -> Value {
+    let input = json!({"prompt": prompt, "conversation_id": "c", "workspace_roots": [folder], "user_email": "me@example.com"});
+    home.run_with_input(&["hook", "cursor"], format!("\u{feff}{input}"))
+        .success()
+        .json()
+}
+
+fn claude_hook(home: &Home, prompt: &str, folder: &Path) -> String {
+    let input = json!({"prompt": prompt, "cwd": folder});
+    home.run_with_input(&["hook", "claude-code"], input.to_string())
+        .success()
+        .stdout
+}
+
+/// Repeats with a new prompt each time, because on a slow machine the hook rightly gives up.
+fn first_note(mut note_for: impl FnMut(&str) -> Value) -> String {
+    let mut prompt = PROMPT.to_owned();
+    wait_for("the hook gives a note", || {
+        prompt.push('!');
+        note_for(&prompt).as_str().map(str::to_owned)
+    })
+}
+
+fn hook_decisions(home: &Home) -> usize {
+    let events = home.run(&["telemetry", "--json"]).success().stdout;
+    events
+        .lines()
+        .filter(|line| line.contains(r#""door":"hook""#))
+        .count()
+}
+
+#[test]
+fn it_names_the_tools_and_updates_the_list_of_that_workspace_only() {
+    let home = home_with_servers(7);
+    fill_cache(&home);
+    let _engine = home.serve();
+    let [shop, game] = ["shop", "game"].map(|name| home.make_folder(name));
+    let [here, elsewhere] =
+        [&shop, &game].map(|folder| home.host_as(Client::new().workspace(folder)));
+    let before = elsewhere.tool_names();
+    assert!(!here.lists(WANTED));
+
+    let note = first_note(|prompt| cursor_hook(&home, prompt, &shop)["additional_context"].take());
+    assert!(
+        note.contains(WANTED) && note.contains("call_tool"),
+        "{note}"
+    );
+    assert!(note.matches("__").count() <= 8, "{note}");
+    here.wait_for("notifications/tools/list_changed");
+    assert!(here.lists(WANTED));
+    assert_eq!(elsewhere.tool_names(), before);
+}
+
+#[test]
+fn claude_code_gets_the_note_in_its_own_form() {
+    let home = home_with_servers(7);
+    fill_cache(&home);
+    let _engine = home.serve();
+
+    let note = first_note(|prompt| {
+        let answer: Value =
+            serde_json::from_str(&claude_hook(&home, prompt, home.path())).unwrap_or_default();
+        answer["hookSpecificOutput"]["additionalContext"].clone()
+    });
+    assert!(note.contains(WANTED), "{note}");
+}
+
+#[test]
+fn a_prompt_that_fits_nothing_gets_no_note() {
+    let home = home_with_servers(7);
+    fill_cache(&home);
+    let _engine = home.serve();
+
+    assert_eq!(
+        cursor_hook(&home, "thanks, that was lovely", home.path()),
+        json!({"continue": true})
+    );
+}
+
+#[test]
+fn a_prompt_that_arrives_twice_is_routed_once_and_stored_nowhere() {
+    let home = home_with_servers(7);
+    home.set("debug", json!(true));
+    home.set("plugins", json!(["audit"]));
+    fill_cache(&home);
+    let mut engine = home.serve();
+    let prompt = format!("{PROMPT} for wombat-7731");
+
+    std::thread::scope(|scope| {
+        scope.spawn(|| cursor_hook(&home, &prompt, home.path()));
+        claude_hook(&home, &prompt, home.path());
+    });
+    wait_until("it is recorded", || hook_decisions(&home) > 0);
+    engine.terminate();
+    assert_eq!(hook_decisions(&home), 1);
+    assert!(
+        home.files_containing("wombat").is_empty()
+            && home.files_containing("me@example.com").is_empty()
+    );
+}
+
+#[test]
+fn without_an_engine_or_with_bad_input_the_prompt_goes_through() {
+    let home = home_with_servers(1);
+
+    assert_eq!(
+        cursor_hook(&home, PROMPT, home.path()),
+        json!({"continue": true})
+    );
+    for input in [
+        &b""[..],
+        b"not json",
+        b"[]",
+        b"\xff\xfe",
+        br#"{"prompt": 7}"#,
+    ] {
+        assert_eq!(
+            home.run_with_input(&["hook", "cursor"], input)
+                .success()
+                .json(),
+            json!({"continue": true})
+        );
+    }
+    for usage in [
+        &["hook"][..],
+        &["hook", "emacs"],
+        &["hook", "cursor", "--what"],
+        &["-c", "lost.json", "hook", "cursor"],
+    ] {
+        home.run(usage).success();
+    }
+    stays("no engine was started for it", || {
+        home.starts("vercel").is_empty()
+    });
+}
+
+#[test]
+fn a_frozen_engine_or_an_input_left_open_does_not_block_the_prompt() {
+    let home = home_with_servers(1);
+    let engine = home.serve();
+    engine.signal(Signal::STOP);
+
+    assert_eq!(
+        cursor_hook(&home, PROMPT, home.path()),
+        json!({"continue": true})
+    );
+    let (mut hook, _input, _output) = home.spawn_piped(&mut home.router(&["hook", "cursor"]));
+    assert!(hook.wait().success());
+}
