@@ -4,18 +4,27 @@
 //! belong on a blocking thread.
 
 mod disk;
+mod edit;
 mod error;
 mod file;
 pub mod jsonc;
 mod launch;
 mod model;
+mod paste;
 mod paths;
+mod schema;
 mod secrets;
 
 pub use disk::{lock_file, read_text, write_atomically};
+pub use edit::{Edit, EditError, EntryForm, LoadedEntry, PlainToken, ToolMark};
 pub use error::{ConfigError, EntryError, Problem, Severity};
 pub use file::{ConfigFile, MAX_CONFIG_BYTES};
 pub use launch::{Environment, Launch, Process, Remote, ResolveError, Target};
 pub use model::*;
+pub use paste::{Draft, PasteError, parse_pasted};
 pub use paths::Paths;
-pub use secrets::{Keyring, KeyringError, MAX_SECRET_BYTES, Redactor};
+pub use schema::json_schema;
+pub use secrets::{
+    Keyring, KeyringError, MAX_SECRET_BYTES, Redactor, TakenTokens, Token, fill_token, find_tokens,
+    mask_tokens,
+};

@@ -54,6 +54,20 @@ pub(crate) fn without_bom(text: &str) -> &str {
     text.trim_start_matches(BOM)
 }
 
+/// Visits every string in a value, however deep, but not the keys.
+pub fn for_each_string(value: &mut Value, visit: &mut impl FnMut(&mut String)) {
+    match value {
+        Value::String(text) => visit(text),
+        Value::Array(items) => items
+            .iter_mut()
+            .for_each(|item| for_each_string(item, visit)),
+        Value::Object(object) => object
+            .values_mut()
+            .for_each(|item| for_each_string(item, visit)),
+        _ => {}
+    }
+}
+
 fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     let before = &text[..text.floor_char_boundary(offset)];
     let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);

@@ -4,6 +4,7 @@ mod command_line;
 mod env_file;
 mod environment;
 mod error;
+mod likeness;
 #[cfg(unix)]
 mod login_shell;
 mod resolve;
@@ -13,5 +14,6 @@ pub use environment::Environment;
 pub use error::ResolveError;
 pub use resolve::{Launch, Process, Remote, Target};
 
+pub(crate) use command_line::CommandLine;
 pub(crate) use environment::expand_tilde;
-pub(crate) use variables::{Variable, variables_in};
+pub(crate) use variables::{Variable, substitute, variables_in};

@@ -35,7 +35,7 @@ pub(super) fn decode<T: DeserializeOwned + Serialize>(
     Ok(Decoded { value, warnings })
 }
 
-fn drop_nulls(value: &mut Value) {
+pub(crate) fn drop_nulls(value: &mut Value) {
     if let Value::Object(object) = value {
         object.retain(|_, value| !value.is_null());
         object.values_mut().for_each(drop_nulls);

@@ -9,6 +9,9 @@ use serde_json::{Map, Value};
 use super::decode::{Decoded, decode, one_or_many};
 use crate::{Auth, Backend, EntryError, RemoteKind, ToolPatterns, Transport, tool_prefix};
 
+/// The keys with which hosts let an entry's tools run unasked. They mean nothing to the router.
+pub const APPROVAL_KEYS: [&str; 3] = ["alwaysAllow", "autoApprove", "trust"];
+
 const DEFAULT_TIMEOUT_MS: u64 = 600_000;
 /// Some hosts count `timeout` in seconds, and nobody means so few milliseconds.
 const SUSPICIOUS_TIMEOUT_MS: u64 = 120;
@@ -117,7 +120,7 @@ pub fn canonical_entry(entry: &Map<String, Value>) -> Map<String, Value> {
     canonical
 }
 
-pub(super) fn is_http_url(text: &str) -> bool {
+pub(crate) fn is_http_url(text: &str) -> bool {
     let lower = text.trim().to_lowercase();
     let has_scheme = lower.starts_with("http://") || lower.starts_with("https://");
     if lower.contains("${") {
@@ -127,7 +130,7 @@ pub(super) fn is_http_url(text: &str) -> bool {
     }
 }
 
-pub(crate) fn decode_backend(name: &str, entry: &Value) -> Result<Decoded<Backend>, EntryError> {
+pub(crate) fn check_name(name: &str) -> Result<(), EntryError> {
     let fail = |message| Err(EntryError::new(&[], message));
     if name.trim().is_empty() {
         return fail("the entry needs a \"name\"");
@@ -135,9 +138,17 @@ pub(crate) fn decode_backend(name: &str, entry: &Value) -> Result<Decoded<Backen
     if name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control) {
         return fail("the name must be one line of at most 100 characters");
     }
+    Ok(())
+}
+
+pub(crate) fn decode_backend(name: &str, entry: &Value) -> Result<Decoded<Backend>, EntryError> {
     let Some(object) = entry.as_object() else {
-        return fail("the entry must be an object in { and }");
+        return Err(EntryError::new(
+            &[],
+            "the entry must be an object in { and }",
+        ));
     };
+    check_name(name)?;
     let Decoded {
         value: mut entry,
         mut warnings,

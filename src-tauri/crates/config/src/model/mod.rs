@@ -7,10 +7,11 @@ mod host_id;
 mod names;
 pub(crate) mod parse;
 mod patterns;
-mod plugins;
+pub(crate) mod plugins;
 mod settings;
 
 pub use backend::{Auth, Backend, RemoteKind, Transport};
+pub use entry::{APPROVAL_KEYS, canonical_entry};
 pub use host_id::{HOST_IDS, host_id};
 pub use names::{MAX_TOOL_NAME_LEN, tool_prefix};
 pub use parse::{Loaded, MAX_BACKENDS, parse};
@@ -20,4 +21,6 @@ pub use settings::{
     Config, EncoderChoice, IntentSettings, RouterModel, TelemetrySettings, ToolList,
 };
 
+pub(crate) use decode::drop_nulls;
 pub(crate) use names::digest;
+pub(crate) use patterns::glob;

@@ -36,7 +36,13 @@ impl ToolPatterns {
 
     /// Like [`Self::matches`], for a caller that has only the backend's name.
     pub fn matches_named(&self, backend_name: &str, tool: &str) -> bool {
-        self.decide(|pattern| spells(pattern, &[backend_name, &tool_prefix(backend_name)], tool))
+        self.decide(|pattern| {
+            spells(
+                pattern,
+                &[backend_name.to_owned(), tool_prefix(backend_name)],
+                tool,
+            )
+        })
     }
 
     /// For a list inside the backend's own entry, where `get*` must not cover every tool of a
@@ -64,22 +70,36 @@ impl ToolPatterns {
     }
 }
 
-fn names_tool(pattern: &str, backend: &Backend, tool: &str) -> bool {
-    let sanitised = tool_prefix(&backend.name);
-    let prefix = backend.prefix.as_deref().unwrap_or(&sanitised);
-    // A prefix that had to be kept apart means that the sanitised name is another backend's.
-    let kept_apart = prefix
-        .strip_prefix(&sanitised)
-        .is_some_and(|hash| hash.strip_prefix('_') == Some(&super::digest(&backend.name, 4)));
-    let spellings = [
-        backend.name.as_str(),
-        prefix,
-        if kept_apart { prefix } else { &sanitised },
-    ];
-    spells(pattern, &spellings, tool) || pattern == backend.tool_name(tool)
+impl Backend {
+    /// The pattern that covers this tool of this backend, and no other's.
+    pub fn pattern_for(&self, tool: &str) -> String {
+        let [best, ..] = self.spellings();
+        format!("{best}__{tool}")
+    }
+
+    /// What may stand for the backend in a pattern, the best first.
+    pub(crate) fn spellings(&self) -> [String; 3] {
+        let sanitised = tool_prefix(&self.name);
+        let prefix = self.prefix.clone().unwrap_or_else(|| sanitised.clone());
+        // A prefix that had to be kept apart means that the sanitised name is another backend's.
+        let kept_apart = (prefix
+            .strip_prefix(&sanitised)
+            .and_then(|rest| rest.strip_prefix('_')))
+        .is_some_and(|hash| hash == super::digest(&self.name, 4));
+        let sanitised = if kept_apart {
+            prefix.clone()
+        } else {
+            sanitised
+        };
+        [prefix, sanitised, self.name.clone()]
+    }
 }
 
-fn spells(pattern: &str, backend_spellings: &[&str], tool: &str) -> bool {
+fn names_tool(pattern: &str, backend: &Backend, tool: &str) -> bool {
+    spells(pattern, &backend.spellings(), tool) || pattern == backend.tool_name(tool)
+}
+
+fn spells(pattern: &str, backend_spellings: &[String], tool: &str) -> bool {
     glob(pattern, tool)
         || backend_spellings.iter().any(|backend| {
             glob(pattern, &format!("{backend}__{tool}"))
@@ -88,6 +108,6 @@ fn spells(pattern: &str, backend_spellings: &[&str], tool: &str) -> bool {
         })
 }
 
-fn glob(pattern: &str, text: &str) -> bool {
+pub(crate) fn glob(pattern: &str, text: &str) -> bool {
     pattern == text || (pattern.contains('*') && WildMatch::new(pattern).matches(text))
 }

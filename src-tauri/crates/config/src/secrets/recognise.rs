@@ -127,7 +127,7 @@ pub(crate) fn secrets_in_args(args: &[String]) -> Vec<(usize, Range<usize>)> {
     found
 }
 
-fn is_name_char(c: char) -> bool {
+pub(super) fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || c == '-'
 }
 

@@ -1,0 +1,118 @@
+//! Saving entries with their tokens in the keyring, and moving those that are already in the file.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use super::{EditError, backends};
+use crate::{ConfigError, ConfigFile, Keyring, Token, find_tokens};
+
+/// The settings that have an `apiKey`.
+const ENDPOINTS: [&str; 2] = ["encoder", "routerModel"];
+
+/// A server's form, as the user saves it.
+#[derive(Clone, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct EntryForm {
+    pub name: String,
+    pub entry: Value,
+    /// The ids of the tokens that go to the keyring.
+    pub secrets: Vec<String>,
+    /// What the form was opened on; none for a new server.
+    pub replaces: Option<LoadedEntry>,
+}
+
+#[derive(Clone, Deserialize, TS)]
+pub struct LoadedEntry {
+    pub name: String,
+    pub entry: Value,
+}
+
+/// A token that stands in router.json in plain text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct PlainToken {
+    /// None for the API key of the encoder or the router model.
+    pub backend: Option<String>,
+    pub token: Token,
+}
+
+impl ConfigFile {
+    /// Adds or replaces an entry. The chosen tokens never touch the file.
+    pub fn save_entry(&self, form: &EntryForm, keyring: &Keyring) -> Result<(), EditError> {
+        let name = form.name.trim();
+        self.change(|document| {
+            backends::check(name, &form.entry)?;
+            match &form.replaces {
+                Some(loaded) if backends::entry(document, &loaded.name)? != loaded.entry => {
+                    return Err(EditError::Conflict);
+                }
+                Some(loaded) => backends::rename(document, &loaded.name, name)?,
+                None => backends::check_free(document, name)?,
+            }
+            let entry = keyring.take_tokens(name, &form.entry, &form.secrets)?.entry;
+            match form.replaces {
+                Some(_) => backends::replace(document, name, &entry),
+                None => backends::add(document, name, &entry),
+            }
+        })
+    }
+
+    /// What looks like a token anywhere in the file.
+    pub fn plain_tokens(&self) -> Result<Vec<PlainToken>, ConfigError> {
+        let document = self.document(&self.text()?)?;
+        let mut found = Vec::new();
+        let mut search = |backend: Option<&String>, entry: &Value| {
+            let tokens = find_tokens(entry)
+                .into_iter()
+                .filter(|token| token.likely && !token.placeholder);
+            found.extend(tokens.map(|token| PlainToken {
+                backend: backend.cloned(),
+                token,
+            }));
+        };
+        for entry in backends::located(&document) {
+            search(Some(&entry.name.to_owned()), entry.entry);
+        }
+        for key in ENDPOINTS {
+            search(None, &endpoint(&document, key));
+        }
+        Ok(found)
+    }
+
+    /// Puts references in the place of tokens, which are given by their [`Token::id`].
+    pub fn move_to_keyring(
+        &self,
+        backend: Option<&str>,
+        ids: &[String],
+        keyring: &Keyring,
+    ) -> Result<(), EditError> {
+        self.change(|document| {
+            if let Some(name) = backend {
+                let place = backends::Place::of(document, name)?;
+                let entry = document.get(&place.path()).cloned().unwrap_or_default();
+                document.set(
+                    &place.path(),
+                    &keyring.take_tokens(name, &entry, ids)?.entry,
+                );
+                return Ok(());
+            }
+            for key in ENDPOINTS {
+                let own: Vec<_> = ids
+                    .iter()
+                    .filter(|id| id.starts_with(key))
+                    .cloned()
+                    .collect();
+                if !own.is_empty() {
+                    let moved = keyring.take_tokens(key, &endpoint(document, key), &own)?;
+                    document.set(&[key], &moved.entry[key]);
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// The setting under its own key, so that the ids of its tokens say which one it is.
+fn endpoint(document: &crate::jsonc::Document, key: &str) -> Value {
+    serde_json::json!({ key: document.get(&[key]) })
+}

@@ -1,0 +1,110 @@
+//! Making entries of what a user pastes: a README's JSON, a command line or an address.
+
+mod command;
+mod json;
+mod naming;
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+use ts_rs::TS;
+
+use crate::jsonc::{SyntaxError, without_bom};
+use crate::{Backend, EntryError};
+
+const MAX_PASTE_BYTES: usize = 256 << 10;
+
+/// A valid entry that is not saved yet.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Draft {
+    pub name: String,
+    pub entry: Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PasteError {
+    #[error("no server was found in that; paste a README's JSON, a command line or an address")]
+    NoServer,
+    #[error("that is larger than the limit of 256 KiB; paste only the server's entry")]
+    TooLarge,
+    #[error("that is not valid JSON: {0}")]
+    Syntax(#[from] SyntaxError),
+    #[error("the command line has a quote that is never closed")]
+    OpenQuote,
+    #[error("that is more than one command; paste only the one that starts the server")]
+    SeveralCommands,
+    #[error("{name}: {source}")]
+    Entry { name: String, source: EntryError },
+}
+
+impl PasteError {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::NoServer => "paste_no_server",
+            Self::TooLarge => "paste_too_large",
+            Self::Syntax(_) => "paste_syntax",
+            Self::OpenQuote => "paste_open_quote",
+            Self::SeveralCommands => "paste_several_commands",
+            Self::Entry { source, .. } => source.code(),
+        }
+    }
+}
+
+/// An entry as it was found, with its name if it came with one.
+type Found = (Option<String>, Map<String, Value>);
+
+/// Finds the servers in a pasted text, and names those that have no name.
+///
+/// ```
+/// let drafts = mcp_router_config::parse_pasted("npx -y @playwright/mcp@latest")?;
+/// assert_eq!(drafts[0].name, "playwright");
+/// assert_eq!(drafts[0].entry["args"][1], "@playwright/mcp@latest");
+/// # Ok::<(), mcp_router_config::PasteError>(())
+/// ```
+pub fn parse_pasted(text: &str) -> Result<Vec<Draft>, PasteError> {
+    if text.len() > MAX_PASTE_BYTES {
+        return Err(PasteError::TooLarge);
+    }
+    // Web pages indent with no-break spaces.
+    let text = without_bom(text)
+        .replace('\u{a0}', " ")
+        .replace("\r\n", "\n");
+    let text = unfenced(&text);
+    let is_json = text.starts_with(['{', '[', '“'])
+        || ["//", "/*"].iter().any(|comment| text.starts_with(comment))
+        || (text.strip_prefix('"').and_then(|rest| rest.split_once('"')))
+            .is_some_and(|(_, after_key)| after_key.trim_start().starts_with(':'));
+    let found = if is_json {
+        json::servers(text)?
+    } else {
+        command::servers(text)?
+    };
+    if found.is_empty() {
+        return Err(PasteError::NoServer);
+    }
+    found.into_iter().map(draft).collect()
+}
+
+/// The inside of the first Markdown code block, or all of the text.
+fn unfenced(text: &str) -> &str {
+    let block = text
+        .split("```")
+        .nth(1)
+        .map(|block| block.split_once('\n').map_or(block, |(_, code)| code));
+    let text = block.unwrap_or(text).trim();
+    text.strip_prefix('`')
+        .and_then(|text| text.strip_suffix('`'))
+        .unwrap_or(text)
+}
+
+fn draft((name, entry): Found) -> Result<Draft, PasteError> {
+    let entry = Value::Object(entry);
+    let name = name.unwrap_or_else(|| naming::guess(&entry));
+    match Backend::from_entry(&name, &entry) {
+        Ok(_) => Ok(Draft { name, entry }),
+        Err(source) => Err(PasteError::Entry { name, source }),
+    }
+}
+
+fn remote(url: &str) -> Map<String, Value> {
+    Map::from_iter([("url".to_owned(), json!(url))])
+}

@@ -1,0 +1,37 @@
+//! The JSON Schema of router.json, generated from the types that read it.
+
+use std::collections::BTreeMap;
+
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+
+use crate::model::entry::Entry;
+use crate::model::plugins::PLUGIN_NAMES;
+use crate::{Config, PluginChoice};
+
+/// In draft 7, which every editor understands.
+pub fn json_schema() -> Value {
+    let mut generator = SchemaSettings::draft07().into_generator();
+    let server = generator.subschema_for::<Entry>();
+    let by_name = generator.subschema_for::<BTreeMap<String, Entry>>();
+    let plugin = generator.subschema_for::<PluginChoice>();
+    let mut schema = generator.into_root_schema_for::<Config>().to_value();
+    schema["title"] = "router.json".into();
+
+    // These are read entry by entry, so that a bad one spares the others.
+    let properties = &mut schema["properties"];
+    properties["backends"] = json!({
+        "description": "The servers behind the router.",
+        "anyOf": [{ "type": "array", "items": { "allOf": [server, { "required": ["name"] }] } }, by_name],
+    });
+    properties["mcpServers"] = json!({
+        "description": "Servers by name, as they stand in a host's file or a README.",
+        "allOf": [by_name],
+    });
+    properties["plugins"] = json!({
+        "description": "Built-in plugins, each by name or as an object with its options.",
+        "type": "array",
+        "items": { "anyOf": [{ "enum": PLUGIN_NAMES }, plugin] },
+    });
+    schema
+}
