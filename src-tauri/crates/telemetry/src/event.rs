@@ -1,5 +1,7 @@
 //! What is recorded: one event for each routing decision, and one for each call.
 
+use std::fmt;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -158,6 +160,12 @@ pub enum FallbackReason {
     LlmEmptyOutput,
     SelectiveToolsEmpty,
     SelectiveFetchError,
+}
+
+impl fmt::Display for FallbackReason {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&word(self))
+    }
 }
 
 /// How a call ended.

@@ -1,0 +1,121 @@
+<!-- @component All that is known of one decision, and what the host called after it. -->
+<script lang="ts">
+  import Badge from "../components/Badge.svelte";
+  import Button from "../components/Button.svelte";
+  import Dialog from "../components/Dialog.svelte";
+  import Group from "../components/Group.svelte";
+  import Notice from "../components/Notice.svelte";
+  import Row from "../components/Row.svelte";
+  import type { CallsAfter, RecentDecision } from "../generated";
+  import AlwaysInclude from "./AlwaysInclude.svelte";
+  import { feed } from "./feed.svelte";
+  import { count, counted, dayAndClock, duration } from "./format";
+  import { DOORS, FALLBACKS, kindOf, missingQuery } from "./labels";
+
+  const { decision, onclose }: { decision: RecentDecision; onclose: () => void } = $props();
+  const { event, calls } = $derived(decision);
+  const usage = $derived(event.llmRouterUsage);
+
+  const facts = $derived({
+    When: dayAndClock.format(new Date(event.time)),
+    From: joined(event.host, DOORS[event.door]),
+    Decision: joined(
+      kindOf(event),
+      event.pickSource === "llm" && "picked by the router model",
+      event.pickSource === "keyword" && "built-in choice",
+      event.encoderRan && "the encoder ran",
+      event.routingRan && event.capped && "cut to the cap",
+    ),
+    Intents: event.intents.join(", "),
+    Servers: event.servers.join(", "),
+    Shown: joined(
+      `${count(event.toolsShown)} of ${counted(event.toolsAvailable, "tool")}`,
+      `about ${count(event.tokensShown)} of ${counted(event.tokensAvailable, "token")}`,
+    ),
+    Took: duration(event.totalLatencyMs),
+    "Router model": joined(
+      event.llmRouterLatencyMs !== null && duration(event.llmRouterLatencyMs),
+      usage && `${count(usage.inputTokens)} tokens in, ${count(usage.outputTokens)} out`,
+    ),
+  });
+
+  function joined(...parts: (string | false | undefined)[]): string {
+    return parts.filter(Boolean).join(" · ");
+  }
+
+  function describe(call: CallsAfter): string {
+    return joined(
+      call.server,
+      counted(call.count, "call"),
+      call.errors > 0 && counted(call.errors, "error"),
+      call.rank !== null && `rank ${call.rank}`,
+    );
+  }
+</script>
+
+<Dialog title="Decision" wide {onclose} onsubmit={onclose}>
+  <p class={["query selectable", { muted: !event.query }]}>{event.query || missingQuery(event)}</p>
+  {#if event.fallbackReason !== "none"}
+    <Notice tone="warning" title={FALLBACKS[event.fallbackReason]}>
+      {event.fellBackToFullToolList
+        ? "The whole catalogue was ranked instead."
+        : "The built-in choice was used instead."}
+    </Notice>
+  {/if}
+  <dl class="selectable">
+    {#each Object.entries(facts).filter(([, value]) => value) as [name, value] (name)}
+      <dt class="muted">{name}</dt>
+      <dd>{value}</dd>
+    {/each}
+    {#if event.topTools.length > 0}
+      <dt class="muted">First tools</dt>
+      <dd class="tools">
+        {#each event.topTools as tool, index (index)}<code>{tool}</code>{/each}
+      </dd>
+    {/if}
+  </dl>
+  {#if calls.length > 0}
+    <Group title="Called afterwards">
+      {#each calls as call, index (index)}
+        <Row title={call.tool} description={describe(call)}>
+          {#if call.missed}
+            <Badge tone="danger">Miss</Badge>
+            <AlwaysInclude server={call.server} tool={call.tool} />
+          {:else}
+            <Badge tone="good">Offered</Badge>
+          {/if}
+        </Row>
+      {/each}
+    </Group>
+  {/if}
+  {#if feed.refused}<Notice tone="danger">{feed.refused.message}</Notice>{/if}
+  {#snippet actions()}
+    <Button type="submit" variant="primary" data-autofocus>Done</Button>
+  {/snippet}
+</Dialog>
+
+<style>
+  .query {
+    max-height: 140px;
+    padding: var(--space-2) var(--space-3);
+    overflow-y: auto;
+    border-radius: var(--radius-sm);
+    background: var(--fill);
+    white-space: pre-wrap;
+  }
+  dl {
+    display: grid;
+    grid-template-columns: max-content 1fr;
+    gap: 6px var(--space-4);
+  }
+  .tools {
+    display: flex;
+    flex-wrap: wrap;
+    gap: var(--space-1);
+  }
+  code {
+    padding: 1px 6px;
+    border-radius: 4px;
+    background: var(--fill);
+  }
+</style>

@@ -1,0 +1,89 @@
+<!-- @component Calls, errors and latency by server. A server opens into its tools. -->
+<script lang="ts">
+  import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import { SvelteSet } from "svelte/reactivity";
+  import Group from "../components/Group.svelte";
+  import type { CallFigures, ServerCalls } from "../generated";
+  import { count, counted, duration } from "./format";
+
+  const { servers }: { servers: ServerCalls[] } = $props();
+  const opened = new SvelteSet<string>();
+  const most = $derived(servers[0]?.calls.count ?? 1);
+</script>
+
+{#snippet figures(calls: CallFigures)}
+  <td title="{counted(calls.count, 'call')}, {counted(calls.errors, 'error')}">
+    <div class="bar" style:width="{(100 * calls.count) / most}%">
+      <div class="errors" style:width="{(100 * calls.errors) / calls.count}%"></div>
+    </div>
+  </td>
+  <td class="number">{count(calls.count)}</td>
+  <td class={["number", { muted: calls.errors === 0 }]}>{count(calls.errors)}</td>
+  <td class={["number", { muted: calls.misses === 0 }]}>{count(calls.misses)}</td>
+  <td class="number">{duration(calls.latency?.p50)}</td>
+  <td class="number">{duration(calls.latency?.p95)}</td>
+{/snippet}
+
+{#if servers.length > 0}
+  <Group title="Servers and tools">
+    <table>
+      <thead>
+        <tr>
+          <th colspan="2">Server</th>
+          {#each ["Calls", "Errors", "Misses", "p50", "p95"] as heading (heading)}
+            <th class="number figure">{heading}</th>
+          {/each}
+        </tr>
+      </thead>
+      <tbody>
+        {#each servers as { server, calls, tools } (server)}
+          {const open = $derived(opened.has(server))}
+          <tr class="opens" onclick={() => (open ? opened.delete(server) : opened.add(server))}>
+            <th scope="row" title={server}>
+              <button class="inline" aria-expanded={open}>
+                {#if open}<ChevronDown size={14} />{:else}<ChevronRight size={14} />{/if}
+                <span class="truncate">{server}</span>
+              </button>
+            </th>
+            {@render figures(calls)}
+          </tr>
+          {#each open ? tools : [] as { tool, calls } (tool)}
+            <tr class="tool">
+              <th scope="row" class="mono" title={tool}>{tool}</th>
+              {@render figures(calls)}
+            </tr>
+          {/each}
+        {/each}
+      </tbody>
+    </table>
+  </Group>
+{/if}
+
+<style>
+  .figure {
+    width: 84px;
+  }
+  button {
+    font-weight: 500;
+  }
+  .tool > :global(*) {
+    height: 28px;
+    border-top: 0;
+  }
+  .tool th {
+    padding-left: 38px;
+  }
+  .bar {
+    display: flex;
+    justify-content: flex-end;
+    min-width: 2px;
+    height: 8px;
+    overflow: hidden;
+    border-radius: 2px;
+    background: var(--series-blue);
+  }
+  .errors {
+    background: var(--series-red);
+  }
+</style>
