@@ -1,1 +1,74 @@
 //! The MCP hosts on this computer: detect, connect, import, disconnect, prompt hooks.
+//!
+//! Everything here blocks on the disk, and imports on the keyring too.
+
+mod connection;
+mod dialect;
+mod error;
+mod file;
+pub mod hook;
+mod import;
+mod table;
+
+use std::path::PathBuf;
+
+use mcp_router_config::{ConfigFile, Environment, Keyring, Paths, lock_file};
+
+pub use connection::{Connection, Disconnected, ENTRY_NAME, HostState};
+pub use error::HostError;
+pub use import::{
+    HostChange, ImportAction, ImportOutcome, ImportPlan, ImportReport, ImportRequest,
+    ImportedServer, PlannedServer, StagedImport, Verdict,
+};
+pub use table::{HOSTS, Host};
+
+/// This user's hosts, as they relate to one router.json.
+#[derive(Clone, Debug)]
+pub struct Hosts {
+    config: ConfigFile,
+    data_dir: PathBuf,
+    environment: Environment,
+    keyring: Keyring,
+    binary: PathBuf,
+}
+
+impl Hosts {
+    /// `binary` is the absolute path of the `mcp-router` that hosts are to launch.
+    pub fn new(
+        paths: &Paths,
+        environment: &Environment,
+        keyring: &Keyring,
+        binary: PathBuf,
+    ) -> Self {
+        Self {
+            config: ConfigFile::new(&paths.config_file),
+            data_dir: paths.data_dir.clone(),
+            environment: environment.clone(),
+            keyring: keyring.clone(),
+            binary,
+        }
+    }
+
+    fn file_of(&self, host: &Host) -> PathBuf {
+        file::locate(host.files, &self.environment)
+    }
+
+    /// Keeps the app and the command line from changing hosts at the same moment.
+    fn lock(&self) -> Result<std::fs::File, HostError> {
+        let path = self.origins_file();
+        lock_file(&path).map_err(|source| HostError::Write { path, source })
+    }
+}
+
+/// The `mcp-router` program beside the running one, which is either it or the tray app.
+pub fn router_binary() -> Result<PathBuf, HostError> {
+    let name = format!("{}{}", connection::PROGRAM, std::env::consts::EXE_SUFFIX);
+    let path = std::env::current_exe()
+        .unwrap_or_default()
+        .with_file_name(name);
+    if path.is_absolute() && path.is_file() {
+        Ok(path)
+    } else {
+        Err(HostError::NoBinary { path })
+    }
+}

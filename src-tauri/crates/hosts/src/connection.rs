@@ -1,0 +1,257 @@
+//! The `router` entry in a host's file: its state, and adding and removing it.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use ts_rs::TS;
+
+use crate::file::HostFile;
+use crate::{HOSTS, Host, HostError, Hosts};
+
+/// The name of the router's entry in every host.
+pub const ENTRY_NAME: &str = "router";
+pub(crate) const PROGRAM: &str = "mcp-router";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Connection {
+    None,
+    Connected,
+    /// The entry names a program that is no longer there. Connecting again repairs it.
+    Moved,
+    /// The entry names another router.json.
+    OtherConfig,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct HostState {
+    pub id: String,
+    pub name: String,
+    pub installed: bool,
+    pub file: String,
+    pub connection: Connection,
+    /// Whether the prompt hook is installed; none if the host has no hooks.
+    pub hook: Option<bool>,
+    pub reload: String,
+    /// How many servers of its own it has.
+    pub servers: usize,
+    /// The imported servers that a disconnect can put back.
+    pub imported: Vec<String>,
+    /// Why its file cannot be used.
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Disconnected {
+    pub was_connected: bool,
+    /// The servers that are in the host's file again.
+    pub restored: Vec<String>,
+}
+
+impl Hosts {
+    /// Every known host, installed or not.
+    pub fn detect(&self) -> Vec<HostState> {
+        HOSTS.iter().map(|host| self.state(host)).collect()
+    }
+
+    pub fn state(&self, host: &'static Host) -> HostState {
+        let path = self.file_of(host);
+        let has_own_folder = |file: &Path| {
+            file.parent()
+                .is_some_and(|folder| folder != self.environment.home() && folder.is_dir())
+        };
+        let read = HostFile::open(&path).and_then(|file| {
+            Ok((
+                self.connection(host, &file),
+                self.sources(host, &file)?.len(),
+            ))
+        });
+        let (connection, servers) = *read.as_ref().unwrap_or(&(Connection::None, 0));
+        HostState {
+            id: host.id.to_owned(),
+            name: host.name.to_owned(),
+            installed: path.exists()
+                || has_own_folder(&path)
+                || self
+                    .hook_file(host)
+                    .is_some_and(|file| has_own_folder(&file)),
+            file: path.display().to_string(),
+            connection,
+            hook: host.hook.as_ref().map(|_| self.has_hook(host)),
+            reload: host.reload.to_owned(),
+            servers,
+            imported: self.imported_names(host),
+            error: read.err().map(|error| error.to_string()),
+        }
+    }
+
+    /// Writes or repairs the entry, and the hook if it is installed. Returns whether the entry changed.
+    pub fn connect(&self, id: &str) -> Result<bool, HostError> {
+        let _lock = self.lock()?;
+        let host = Host::with_id(id)?;
+        let mut file = HostFile::open(&self.file_of(host))?;
+        self.add_entry(host, &mut file)?;
+        self.save_connected(host, file)
+    }
+
+    /// Removes the entry and the hook. With `put_back`, the servers that were imported from this
+    /// host are written to its file again, with their tokens in plain text.
+    pub fn disconnect(&self, id: &str, put_back: bool) -> Result<Disconnected, HostError> {
+        let _lock = self.lock()?;
+        let host = Host::with_id(id)?;
+        // The keyring may be slow, and the host may write its file meanwhile.
+        let returning = if put_back {
+            self.returning_entries(host)?
+        } else {
+            Vec::new()
+        };
+        let mut file = HostFile::open(&self.file_of(host))?;
+        file.object(&[host.servers_key])?;
+        let entry = [host.servers_key, ENTRY_NAME];
+        let was_connected = file
+            .get(&entry)
+            .is_some_and(|entry| self.starts_router(entry));
+        let mut restored = Vec::new();
+        for (origin, entry) in returning {
+            let path = origin.path(host);
+            if file.get(&path).is_none() {
+                file.set(&path, &entry);
+                restored.push(origin.name);
+            }
+        }
+        if was_connected {
+            file.remove(&entry);
+        }
+        file.save()?;
+        if put_back {
+            self.forget_origins(host)?;
+        }
+        if self.has_hook(host) {
+            self.write_hook(host, false)?;
+        }
+        Ok(Disconnected {
+            was_connected,
+            restored,
+        })
+    }
+
+    /// The entry that `connect` writes.
+    pub fn entry_for(&self, host: &Host) -> Value {
+        let mut entry = if host.typed {
+            json!({ "type": "stdio" })
+        } else {
+            json!({})
+        };
+        entry["command"] = self.binary.to_string_lossy().into();
+        entry["args"] = json!(["-c", self.config.path().to_string_lossy(), "--launch-app"]);
+        entry
+    }
+
+    pub(crate) fn check_connectable(&self, host: &Host, file: &HostFile) -> Result<(), HostError> {
+        let servers = file.object(&[host.servers_key])?;
+        match servers.and_then(|servers| servers.get(ENTRY_NAME)) {
+            Some(entry) if !self.starts_router(entry) => Err(HostError::NameTaken {
+                path: file.path.clone(),
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds the entry or brings it up to date. Keys that the user added to it stay.
+    pub(crate) fn add_entry(&self, host: &Host, file: &mut HostFile) -> Result<(), HostError> {
+        self.check_connectable(host, file)?;
+        let entry = self.entry_for(host);
+        let key = |key| [host.servers_key, ENTRY_NAME, key];
+        if file.get(&[host.servers_key, ENTRY_NAME]).is_none() {
+            file.set(&[host.servers_key, ENTRY_NAME], &entry);
+        }
+        for name in ["command", "args"] {
+            file.set(&key(name), &entry[name]);
+        }
+        for (name, off) in [("disabled", true), ("enabled", false)] {
+            if file.get(&key(name)) == Some(&off.into()) {
+                file.remove(&key(name));
+            }
+        }
+        Ok(())
+    }
+
+    /// Saves a file that has the entry, once the router.json that the entry names exists.
+    pub(crate) fn save_connected(&self, host: &Host, file: HostFile) -> Result<bool, HostError> {
+        self.config.create()?;
+        let changed = file.save()?;
+        if self.has_hook(host) {
+            self.write_hook(host, true)?;
+        }
+        Ok(changed)
+    }
+
+    pub(crate) fn connection(&self, host: &Host, file: &HostFile) -> Connection {
+        let Some(entry) = file
+            .get(&[host.servers_key, ENTRY_NAME])
+            .filter(|entry| self.starts_router(entry))
+        else {
+            return Connection::None;
+        };
+        let words = words(entry);
+        let named_config = words
+            .windows(2)
+            .find(|pair| pair[0] == "-c" || pair[0] == "--config");
+        let named_config = named_config.map(|pair| self.environment.expand_path(&pair[1]));
+        let config = mcp_router_config::Paths::discover(named_config.as_deref())
+            .map(|paths| real(&paths.config_file));
+        let program = Path::new(&words[0]);
+        if program.is_absolute() && !program.exists() {
+            Connection::Moved
+        } else if config.is_ok_and(|config| config != real(self.config.path())) {
+            Connection::OtherConfig
+        } else {
+            Connection::Connected
+        }
+    }
+
+    /// Whether an entry, of whatever name, starts this program.
+    pub(crate) fn starts_router(&self, entry: &Value) -> bool {
+        let is_called = |word: &str, names: &[&str]| {
+            let file_name = word.rsplit(['/', '\\']).next().unwrap_or(word);
+            names.contains(&file_name.trim_end_matches(".exe"))
+        };
+        match &words(entry)[..] {
+            [wrapper, args @ ..]
+                if is_called(wrapper, &["bash", "cmd", "env", "sh", "wsl", "zsh"]) =>
+            {
+                args.iter()
+                    .flat_map(|arg| arg.split_whitespace())
+                    .any(|word| is_called(word, &[PROGRAM]))
+            }
+            [program, ..] => is_called(program, &[PROGRAM]) || Path::new(program) == self.binary,
+            [] => false,
+        }
+    }
+}
+
+/// The program and arguments of an entry, whose `command` may be a whole command line.
+fn words(entry: &Value) -> Vec<String> {
+    let Some(command) = entry["command"].as_str() else {
+        return Vec::new();
+    };
+    let is_line = command.contains(" -") && !Path::new(command).exists();
+    let is_line = is_line && !command.trim_end_matches(".exe").ends_with(PROGRAM);
+    let line = shlex::split(command).filter(|words| is_line && !words.is_empty());
+    let args = entry["args"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str);
+    line.unwrap_or_else(|| vec![command.to_owned()])
+        .into_iter()
+        .chain(args.map(str::to_owned))
+        .collect()
+}
+
+pub(crate) fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

@@ -1,0 +1,119 @@
+//! A host's file, JSON or TOML, read and changed as one tree of values.
+
+mod places;
+mod toml;
+
+use std::path::{Path, PathBuf};
+
+use mcp_router_config::jsonc::Document;
+use mcp_router_config::{read_text, write_atomically};
+use serde_json::{Map, Value};
+
+use crate::HostError;
+use toml::TomlDocument;
+
+pub(crate) use places::locate;
+
+/// Claude Code keeps its history in the same file as its servers.
+const MAX_BYTES: usize = 64 << 20;
+
+pub(crate) struct HostFile {
+    pub path: PathBuf,
+    original: String,
+    content: Content,
+}
+
+enum Content {
+    Json(Document),
+    Toml(Box<TomlDocument>),
+}
+
+impl HostFile {
+    /// A missing file counts as an empty one.
+    pub fn open(path: &Path) -> Result<Self, HostError> {
+        let path = path.to_owned();
+        let original = match read_text(&path, MAX_BYTES) {
+            Ok(text) => text.unwrap_or_default(),
+            Err(source) => return Err(HostError::Read { path, source }),
+        };
+        let content = if path
+            .extension()
+            .is_some_and(|extension| extension == "toml")
+        {
+            TomlDocument::parse(&original).map(|document| Content::Toml(Box::new(document)))
+        } else {
+            Document::parse(&original).map(Content::Json)
+        };
+        match content {
+            Ok(content) => Ok(Self {
+                path,
+                original,
+                content,
+            }),
+            Err(source) => Err(HostError::Syntax { path, source }),
+        }
+    }
+
+    pub fn get(&self, path: &[&str]) -> Option<&Value> {
+        match &self.content {
+            Content::Json(document) => document.get(path),
+            Content::Toml(document) => document.get(path),
+        }
+    }
+
+    /// The object at `path`, if any. Something else there is an error, lest an edit replace it.
+    pub fn object(&self, path: &[&str]) -> Result<Option<&Map<String, Value>>, HostError> {
+        self.shaped(path, Value::as_object, "an object")
+    }
+
+    pub fn list(&self, path: &[&str]) -> Result<Option<&Vec<Value>>, HostError> {
+        self.shaped(path, Value::as_array, "a list")
+    }
+
+    fn shaped<T>(
+        &self,
+        path: &[&str],
+        cast: fn(&Value) -> Option<&T>,
+        expected: &'static str,
+    ) -> Result<Option<&T>, HostError> {
+        let wrong = || HostError::Shape {
+            path: self.path.clone(),
+            key: path.join("."),
+            expected,
+        };
+        self.get(path)
+            .filter(|value| !value.is_null())
+            .map(|value| cast(value).ok_or_else(wrong))
+            .transpose()
+    }
+
+    pub fn set(&mut self, path: &[&str], value: &Value) {
+        match &mut self.content {
+            Content::Json(document) => document.set(path, value),
+            Content::Toml(document) => document.set(path, value),
+        }
+    }
+
+    pub fn remove(&mut self, path: &[&str]) {
+        match &mut self.content {
+            Content::Json(document) => document.remove(path),
+            Content::Toml(document) => document.remove(path),
+        }
+    }
+
+    /// Writes the file if its text has changed, and returns whether it had.
+    pub fn save(self) -> Result<bool, HostError> {
+        let text = match &self.content {
+            Content::Json(document) => document.text(),
+            Content::Toml(document) => document.text(),
+        };
+        let changed = text != self.original;
+        if changed {
+            write_atomically(&self.path, text).map_err(|source| HostError::Write {
+                path: self.path,
+                source,
+            })?;
+        }
+        Ok(changed)
+    }
+}

@@ -1,0 +1,65 @@
+//! Finding a host's file on this computer.
+
+use std::path::{Path, PathBuf};
+
+use mcp_router_config::Environment;
+
+use crate::table::Place;
+
+/// The first place that has the file, else the first that has its folder, else the last.
+pub(crate) fn locate(places: &[Place], environment: &Environment) -> PathBuf {
+    let mut candidates = Vec::new();
+    for place in places {
+        match (place, resolve(place, environment)) {
+            (Place::Variable(..), Some(chosen)) => return chosen,
+            (_, path) => candidates.extend(path),
+        }
+    }
+    let existing = candidates.iter().find(|path| path.exists());
+    let with_folder = || {
+        candidates
+            .iter()
+            .find(|path| path.parent().is_some_and(Path::is_dir))
+    };
+    existing
+        .or_else(with_folder)
+        .or(candidates.last())
+        .cloned()
+        .unwrap_or_default()
+}
+
+fn resolve(place: &Place, environment: &Environment) -> Option<PathBuf> {
+    let home = environment.home();
+    let folder_in = |variable| {
+        environment
+            .get(variable)
+            .map(PathBuf::from)
+            .filter(|folder| folder.is_absolute())
+    };
+    let (folder, rest) = match place {
+        Place::Home(rest) => (home.to_owned(), rest),
+        Place::Variable(variable, rest) => (folder_in(variable)?, rest),
+        Place::Config(rest) if cfg!(windows) => (
+            folder_in("APPDATA").unwrap_or_else(|| home.join(r"AppData\Roaming")),
+            rest,
+        ),
+        Place::Config(rest) if cfg!(target_os = "macos") => {
+            (home.join("Library/Application Support"), rest)
+        }
+        Place::Config(rest) => (
+            folder_in("XDG_CONFIG_HOME").unwrap_or_else(|| home.join(".config")),
+            rest,
+        ),
+        Place::Packaged(family, rest) => {
+            let mut packages = folder_in("LOCALAPPDATA")?
+                .join("Packages")
+                .read_dir()
+                .ok()?
+                .flatten();
+            let package = packages
+                .find(|package| package.file_name().to_string_lossy().starts_with(family))?;
+            (package.path().join("LocalCache").join("Roaming"), rest)
+        }
+    };
+    Some(rest.split('/').fold(folder, |path, part| path.join(part)))
+}

@@ -1,0 +1,181 @@
+//! Editing Codex's TOML as the JSON files are edited.
+
+use mcp_router_config::jsonc::SyntaxError;
+use serde::Serialize;
+use serde_json::Value;
+use toml_edit::ser::ValueSerializer;
+use toml_edit::{DocumentMut, Item, Table, TableLike};
+
+const BOM: &str = "\u{feff}";
+
+pub(super) struct TomlDocument {
+    document: DocumentMut,
+    value: Value,
+    /// `toml_edit` writes no BOM, only LF, and always a last line break; this has the file's own.
+    original: String,
+    edited: bool,
+}
+
+impl TomlDocument {
+    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
+        let body = text.trim_start_matches(BOM);
+        // The error's own text quotes the line, which may hold a token.
+        let document: DocumentMut = body.parse().map_err(|error: toml_edit::TomlError| {
+            SyntaxError::at(
+                body,
+                error.span().map_or(0, |span| span.start),
+                error.message().trim(),
+            )
+        })?;
+        Ok(Self {
+            value: to_json(&document),
+            document,
+            original: text.to_owned(),
+            edited: false,
+        })
+    }
+
+    pub fn text(&self) -> String {
+        if !self.edited {
+            return self.original.clone();
+        }
+        let mut text = self.document.to_string();
+        if !self.original.is_empty() && !self.original.ends_with('\n') && text.ends_with('\n') {
+            text.pop();
+        }
+        if self.original.contains("\r\n") {
+            text = text.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        if self.original.starts_with(BOM) {
+            format!("{BOM}{text}")
+        } else {
+            text
+        }
+    }
+
+    pub fn get(&self, path: &[&str]) -> Option<&Value> {
+        path.iter()
+            .try_fold(&self.value, |value, step| value.get(step))
+    }
+
+    /// An object becomes a `[table]` of its own, at the end.
+    pub fn set(&mut self, path: &[&str], value: &Value) {
+        let Some((key, parents)) = path.split_last().filter(|_| self.get(path) != Some(value))
+        else {
+            return;
+        };
+        let Ok(mut value) = value.serialize(ValueSerializer::new()) else {
+            return;
+        };
+        let last_position = self.positions().into_iter().flatten().max().unwrap_or(0);
+        let mut item = self.document.as_item_mut();
+        for parent in parents {
+            let mut implicit = Table::new();
+            implicit.set_implicit(true);
+            let Some(table) = item.as_table_like_mut() else {
+                return;
+            };
+            item = table.entry(parent).or_insert(Item::Table(implicit));
+        }
+        let takes_tables = item.is_table();
+        let Some(table) = item.as_table_like_mut() else {
+            return;
+        };
+        match (table.get_mut(key), &mut value) {
+            (Some(Item::Value(old)), new) => {
+                *new.decor_mut() = old.decor().clone();
+                *old = value;
+            }
+            (_, toml_edit::Value::InlineTable(entry)) if takes_tables => {
+                let mut entry = std::mem::take(entry).into_table();
+                entry.set_position(Some(last_position + 1));
+                table.insert(key, Item::Table(entry));
+            }
+            _ => _ = table.insert(key, Item::Value(value)),
+        }
+        self.refresh();
+    }
+
+    pub fn remove(&mut self, path: &[&str]) {
+        let Some((key, parents)) = path.split_last().filter(|_| self.get(path).is_some()) else {
+            return;
+        };
+        let parent = parents
+            .iter()
+            .try_fold(self.document.as_item_mut(), |item, step| item.get_mut(step));
+        let removed = parent
+            .and_then(Item::as_table_like_mut)
+            .and_then(|table| TableLike::remove(table, key));
+        if let Some(Item::Table(table)) = removed {
+            self.keep_comments_above(&table);
+        }
+        self.refresh();
+    }
+
+    /// The lines above a table count as part of it, though they may be about anything.
+    fn keep_comments_above(&mut self, removed: &Table) {
+        let comments = prefix(removed);
+        if !comments.contains('#') {
+            return;
+        }
+        match self
+            .positions()
+            .into_iter()
+            .filter(|&position| position > removed.position())
+            .min()
+        {
+            Some(next) => for_each_header(self.document.as_table_mut(), &mut |table| {
+                if table.position() == next {
+                    let joined = format!("{comments}{}", prefix(table));
+                    table.decor_mut().set_prefix(joined);
+                }
+            }),
+            None => {
+                let trailing = self.document.trailing().as_str().unwrap_or_default();
+                self.document.set_trailing(format!("{comments}{trailing}"));
+            }
+        }
+    }
+
+    fn positions(&mut self) -> Vec<Option<isize>> {
+        let mut positions = Vec::new();
+        for_each_header(self.document.as_table_mut(), &mut |table| {
+            positions.push(table.position())
+        });
+        positions
+    }
+
+    fn refresh(&mut self) {
+        self.value = to_json(&self.document);
+        self.edited = true;
+    }
+}
+
+fn to_json(document: &DocumentMut) -> Value {
+    toml_edit::de::from_document(document.clone()).unwrap_or_default()
+}
+
+fn prefix(table: &Table) -> &str {
+    table
+        .decor()
+        .prefix()
+        .and_then(|prefix| prefix.as_str())
+        .unwrap_or_default()
+}
+
+/// Visits the tables that have a `[header]` line.
+fn for_each_header(table: &mut Table, visit: &mut impl FnMut(&mut Table)) {
+    for (_, item) in table.iter_mut() {
+        let tables = match item {
+            Item::Table(table) => vec![table],
+            Item::ArrayOfTables(tables) => tables.iter_mut().collect(),
+            _ => Vec::new(),
+        };
+        for table in tables {
+            if !table.is_implicit() && !table.is_dotted() {
+                visit(table);
+            }
+            for_each_header(table, visit);
+        }
+    }
+}

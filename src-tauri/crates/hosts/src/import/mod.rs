@@ -1,0 +1,39 @@
+//! Moving a host's servers behind the router.
+//!
+//! 1. [`Hosts::plan_import`](crate::Hosts::plan_import) says what would change, and changes nothing.
+//! 2. [`Hosts::stage_import`](crate::Hosts::stage_import) writes the keyring, then router.json.
+//! 3. The caller starts each of [`StagedImport::to_check`] through the engine.
+//! 4. [`Hosts::finish_import`](crate::Hosts::finish_import) takes those that answered out of the
+//!    host's file, in the same write that connects it, and takes back those that failed.
+//!
+//! The host's file is written last, so stopping at any point leaves every server working there.
+
+mod finish;
+mod moves;
+mod origins;
+mod preview;
+mod sources;
+mod stage;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use ts_rs::TS;
+
+pub use finish::{ImportOutcome, ImportReport, ImportedServer, Verdict};
+pub use preview::{HostChange, ImportAction, ImportPlan, PlannedServer};
+pub use stage::StagedImport;
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default)]
+pub struct ImportRequest {
+    /// The ids of the hosts to import from and connect.
+    pub hosts: Vec<String>,
+    /// The keys of the servers to leave where they are.
+    pub skip: Vec<String>,
+    /// For a server's key, the ids of the tokens that go to the keyring, in place of the guess.
+    pub secrets: BTreeMap<String, Vec<String>>,
+    /// A project folder whose own servers the preview should account for.
+    pub project: Option<PathBuf>,
+}

@@ -1,0 +1,165 @@
+//! Remembering where imported servers came from, so that they can be put back.
+//!
+//! The record holds no copy of an entry. What goes back is made from router.json as it is then,
+//! with the user's later edits and current tokens.
+
+use std::path::{Path, PathBuf};
+
+use mcp_router_config::jsonc::for_each_string;
+use mcp_router_config::{Backend, Config, write_atomically};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::sources::{Source, entry_path};
+use crate::connection::real;
+use crate::dialect::to_host;
+use crate::{Host, HostError, Hosts};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Origin {
+    config_file: String,
+    host: String,
+    project: Option<String>,
+    /// Its name in the host's file.
+    pub name: String,
+    backend: String,
+    /// Finds the backend again after it has been renamed.
+    fingerprint: String,
+    extras: Map<String, Value>,
+}
+
+impl Origin {
+    pub(super) fn new(
+        source: &Source,
+        extras: &Map<String, Value>,
+        backend: &Backend,
+        config_file: &Path,
+    ) -> Self {
+        Self {
+            config_file: real(config_file).display().to_string(),
+            host: source.host.id.to_owned(),
+            project: source.project.clone(),
+            name: source.name.clone(),
+            backend: backend.name.clone(),
+            fingerprint: backend.launch_fingerprint(),
+            extras: extras.clone(),
+        }
+    }
+
+    pub fn path(&self, host: &Host) -> Vec<&str> {
+        entry_path(host, self.project.as_deref(), &self.name)
+    }
+
+    fn place(&self) -> (&str, &str, Option<&str>, &str) {
+        (
+            &self.config_file,
+            &self.host,
+            self.project.as_deref(),
+            &self.name,
+        )
+    }
+
+    fn backend_in<'c>(&self, config: &'c Config) -> Option<&'c Backend> {
+        let renamed = || {
+            config
+                .backends
+                .iter()
+                .find(|backend| backend.launch_fingerprint() == self.fingerprint)
+        };
+        config.backend(&self.backend).or_else(renamed)
+    }
+}
+
+impl Hosts {
+    /// The names of the servers that were imported from a host, and that the router still has.
+    pub(crate) fn imported_names(&self, host: &Host) -> Vec<String> {
+        let mut origins = self.origins_in(host);
+        if !origins.is_empty() {
+            let config = self.config.load_or_default().unwrap_or_default().config;
+            origins.retain(|origin| origin.backend_in(&config).is_some());
+        }
+        origins.into_iter().map(|origin| origin.name).collect()
+    }
+
+    /// Those servers in the host's spelling, with their tokens in plain text.
+    pub(crate) fn returning_entries(&self, host: &Host) -> Result<Vec<(Origin, Value)>, HostError> {
+        let config = self.config.load_or_default()?.config;
+        let mut entries = Vec::new();
+        for origin in self.origins_in(host) {
+            let Some(backend) = origin.backend_in(&config) else {
+                continue;
+            };
+            let mut entry = self.config.entry(&backend.name)?;
+            let mut revealed = Ok(());
+            for_each_string(&mut entry, &mut |text| {
+                if revealed.is_ok() {
+                    revealed = self.keyring.reveal(text).map(|plain| *text = plain);
+                }
+            });
+            revealed.map_err(|source| HostError::PutBack {
+                name: origin.name.clone(),
+                source,
+            })?;
+            let entry = to_host(
+                host,
+                &entry,
+                &origin.extras,
+                origin.project.as_deref(),
+                self.environment.home(),
+            );
+            entries.push((origin, entry));
+        }
+        Ok(entries)
+    }
+
+    pub(super) fn record_origins(&self, new: Vec<Origin>) -> Result<(), HostError> {
+        if new.is_empty() {
+            return Ok(());
+        }
+        let mut origins = self.origins();
+        origins.retain(|old| !new.iter().any(|new| new.place() == old.place()));
+        origins.extend(new);
+        self.save_origins(&origins)
+    }
+
+    pub(crate) fn forget_origins(&self, host: &Host) -> Result<(), HostError> {
+        let (forgotten, kept): (Vec<_>, Vec<_>) = self
+            .origins()
+            .into_iter()
+            .partition(|origin| self.is_from(host, origin));
+        if forgotten.is_empty() {
+            Ok(())
+        } else {
+            self.save_origins(&kept)
+        }
+    }
+
+    pub(crate) fn origins_file(&self) -> PathBuf {
+        self.data_dir.join("imported.json")
+    }
+
+    fn is_from(&self, host: &Host, origin: &Origin) -> bool {
+        origin.host == host.id && Path::new(&origin.config_file) == real(self.config.path())
+    }
+
+    fn origins_in(&self, host: &Host) -> Vec<Origin> {
+        self.origins()
+            .into_iter()
+            .filter(|origin| self.is_from(host, origin))
+            .collect()
+    }
+
+    fn origins(&self) -> Vec<Origin> {
+        serde_json::from_slice(&std::fs::read(self.origins_file()).unwrap_or_default())
+            .unwrap_or_default()
+    }
+
+    fn save_origins(&self, origins: &[Origin]) -> Result<(), HostError> {
+        let path = self.origins_file();
+        let written = serde_json::to_vec_pretty(origins)
+            .map_err(Into::into)
+            .and_then(|bytes| write_atomically(&path, bytes));
+        written.map_err(|source| HostError::Write { path, source })
+    }
+}

@@ -1,0 +1,257 @@
+//! What an import would change, in a form that is safe to show.
+
+use std::path::Path;
+
+use mcp_router_config::{APPROVAL_KEYS, Config, Token, canonical_entry, find_tokens, mask_tokens};
+use serde::Serialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+use super::ImportRequest;
+use super::moves::{Move, requested_hosts};
+use crate::connection::real;
+use crate::file::HostFile;
+use crate::{Connection, HOSTS, Host, HostError, Hosts};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct ImportPlan {
+    pub servers: Vec<PlannedServer>,
+    /// The hosts that are imported from, and every other that gains a server.
+    pub hosts: Vec<HostChange>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ImportAction {
+    Add,
+    /// router.json has the same server, so the host's entry only has to go.
+    AlreadyThere,
+    /// The user chose to leave it.
+    Skip,
+    /// It cannot move.
+    Stay,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct PlannedServer {
+    /// Identifies it in an [`ImportRequest`].
+    pub key: String,
+    /// Its name in the host's file.
+    pub name: String,
+    /// Its name in router.json.
+    pub backend: String,
+    /// The names of the hosts that have it now.
+    pub hosts: Vec<String>,
+    /// Its command line or address, with tokens masked.
+    pub summary: String,
+    pub action: ImportAction,
+    pub reason: Option<String>,
+    pub enabled: bool,
+    /// The project that it is limited to.
+    pub workspace: Option<String>,
+    /// Those marked `likely` go to the keyring.
+    pub tokens: Vec<Token>,
+    /// The names of the hosts that do not have it now, and will.
+    pub gained_by: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct HostChange {
+    pub id: String,
+    pub name: String,
+    pub file: String,
+    /// The `router` entry is added to its file, or repaired.
+    pub connects: bool,
+    /// The backends that it does not have now, and will.
+    pub gains: Vec<String>,
+}
+
+impl Hosts {
+    /// Starts nothing and writes nothing.
+    pub fn plan_import(&self, request: &ImportRequest) -> Result<ImportPlan, HostError> {
+        let config = self.config.load_or_default()?.config;
+        let (requested, moves) = (requested_hosts(request)?, self.moves(request, &config)?);
+        let changes = HOSTS
+            .iter()
+            .filter_map(|host| self.change_to(host, requested.contains(&host), &moves, &config));
+        let hosts: Vec<_> = changes.collect();
+        let mut warnings = Vec::new();
+        for host in requested {
+            if moves
+                .iter()
+                .filter(|server| server.is_moving())
+                .any(|server| has(host, server))
+            {
+                warnings.push(format!(
+                    "Switches set inside {0} cannot be seen from here. A server or tool that you turned off in {0} will be on behind the router, until you turn it off there too.",
+                    host.name
+                ));
+            }
+            warnings.extend(
+                request
+                    .project
+                    .as_deref()
+                    .and_then(|project| self.project_warning(host, project)),
+            );
+        }
+        let servers = moves
+            .iter()
+            .map(|server| describe(server, &hosts))
+            .collect();
+        Ok(ImportPlan {
+            servers,
+            hosts,
+            warnings,
+        })
+    }
+
+    fn change_to(
+        &self,
+        host: &Host,
+        requested: bool,
+        moves: &[Move],
+        config: &Config,
+    ) -> Option<HostChange> {
+        let path = self.file_of(host);
+        let connection = self.connection(host, &HostFile::open(&path).ok()?);
+        let connects = requested && connection != Connection::Connected;
+        if !requested && matches!(connection, Connection::None | Connection::OtherConfig) {
+            return None;
+        }
+        let own = |name: &str| {
+            moves
+                .iter()
+                .any(|server| server.is_moving() && server.name == name && has_on(host, server))
+        };
+        let added = moves
+            .iter()
+            .filter(|server| server.action == ImportAction::Add && server.is_enabled());
+        let existing = config
+            .backends
+            .iter()
+            .filter(|backend| connects && backend.enabled && backend.admits_host(host.id));
+        let reachable = existing
+            .map(|backend| &backend.name)
+            .chain(added.map(|server| &server.name));
+        let gains: Vec<_> = reachable.filter(|name| !own(name)).cloned().collect();
+        (requested || !gains.is_empty()).then(|| HostChange {
+            id: host.id.to_owned(),
+            name: host.name.to_owned(),
+            file: path.display().to_string(),
+            connects,
+            gains,
+        })
+    }
+
+    fn project_warning(&self, host: &'static Host, project: &Path) -> Option<String> {
+        let path = project.join(host.project_file?);
+        let sources = self.sources(host, &HostFile::open(&path).ok()?).ok()?;
+        let names: Vec<_> = sources.iter().map(|source| source.name.as_str()).collect();
+        (!names.is_empty() && real(&path) != real(&self.file_of(host))).then(|| {
+            format!(
+                "The servers in {} stay there ({}): they belong to that project, and others may share the file.",
+                path.display(),
+                names.join(", ")
+            )
+        })
+    }
+}
+
+fn has(host: &Host, server: &Move) -> bool {
+    server.sources.iter().any(|(source, _)| source.host == host)
+}
+
+/// Whether the host has the server switched on.
+fn has_on(host: &Host, server: &Move) -> bool {
+    server.sources.iter().any(|(source, _)| {
+        source.host == host
+            && !source.listed_as_off
+            && source.entry["disabled"] != true
+            && source.entry["enabled"] != false
+    })
+}
+
+fn describe(server: &Move, changes: &[HostChange]) -> PlannedServer {
+    let mut hosts: Vec<_> = server
+        .sources
+        .iter()
+        .map(|(source, _)| source.host.name.to_owned())
+        .collect();
+    hosts.dedup();
+    let is_new = matches!(server.action, ImportAction::Add | ImportAction::Skip);
+    let tokens = find_tokens(&server.entry).into_iter().filter(|_| is_new);
+    let gaining = changes
+        .iter()
+        .filter(|change| server.is_moving() && change.gains.contains(&server.name));
+    PlannedServer {
+        key: server.key.clone(),
+        name: server.source().name.clone(),
+        backend: server.name.clone(),
+        hosts,
+        summary: summary(&mask_tokens(&server.entry, &server.secrets)),
+        action: server.action,
+        reason: server.reason.clone(),
+        enabled: server.is_enabled(),
+        workspace: server.source().project.clone(),
+        tokens: tokens
+            .map(|token| Token {
+                likely: server.secrets.contains(&token.id),
+                ..token
+            })
+            .collect(),
+        gained_by: gaining.map(|change| change.name.clone()).collect(),
+        notes: if server.is_moving() {
+            notes(server)
+        } else {
+            Vec::new()
+        },
+    }
+}
+
+fn summary(masked: &Value) -> String {
+    let entry = Value::from(masked.as_object().map(canonical_entry));
+    let args = entry["args"].as_array().into_iter().flatten();
+    let words = [&entry["url"], &entry["command"]]
+        .into_iter()
+        .chain(args)
+        .filter(|word| !word.is_null());
+    let words: Vec<_> = words
+        .map(|word| {
+            word.as_str()
+                .map_or_else(|| word.to_string(), str::to_owned)
+        })
+        .collect();
+    words.join(" ")
+}
+
+fn notes(server: &Move) -> Vec<String> {
+    let (approvals, unused): (Vec<_>, Vec<_>) = server
+        .dropped
+        .iter()
+        .map(String::as_str)
+        .partition(|key| APPROVAL_KEYS.contains(key));
+    let notes = [
+        (!server.is_enabled()).then(|| {
+            "It is switched off, so it moves without being started, and stays off.".to_owned()
+        }),
+        (server
+            .backend
+            .as_ref()
+            .is_some_and(|backend| backend.uses_workspace()))
+        .then(|| "It runs once for each open folder.".to_owned()),
+        (server.limits != Default::default()).then(|| {
+            "The tools that its entry hides stay hidden, through \"disabledTools\".".to_owned()
+        }),
+        (!approvals.is_empty()).then(|| {
+            format!(
+                "Its approvals ({}) do not carry over.",
+                approvals.join(", ")
+            )
+        }),
+        (!unused.is_empty()).then(|| format!("The router has no use for: {}.", unused.join(", "))),
+    ];
+    notes.into_iter().flatten().collect()
+}
