@@ -33,7 +33,7 @@ pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> 
     let folder = target.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut draft = tempfile::Builder::new()
-        .prefix(".mcp-router-")
+        .prefix(&draft_prefix(&target))
         .tempfile_in(folder)?;
     if let Ok(existing) = fs::metadata(&target) {
         if existing.permissions().readonly() {
@@ -46,6 +46,29 @@ pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> 
     draft.as_file().sync_all()?;
     draft.persist(&target)?;
     Ok(())
+}
+
+/// Deletes what a killed [`write_atomically`] left beside `path`, which may be a copy of tokens.
+/// The caller must hold a lock that keeps other writers of the file away.
+pub fn remove_drafts(path: &Path) -> io::Result<()> {
+    let target = follow_symlinks(path)?;
+    let prefix = draft_prefix(&target);
+    for sibling in target
+        .parent()
+        .unwrap_or(Path::new("."))
+        .read_dir()?
+        .flatten()
+    {
+        if sibling.file_name().to_string_lossy().starts_with(&prefix) {
+            fs::remove_file(sibling.path())?;
+        }
+    }
+    Ok(())
+}
+
+fn draft_prefix(target: &Path) -> String {
+    let name = target.file_name().unwrap_or_default().to_string_lossy();
+    format!(".{name:.40}.mcp-router-draft-")
 }
 
 /// Waits for an exclusive lock that stands for `path`, and holds it until the handle is dropped.
@@ -115,6 +138,21 @@ mod tests {
         assert_eq!(error.kind(), io::ErrorKind::PermissionDenied);
         assert_eq!(fs::read_to_string(&file).unwrap(), "kept");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn only_this_files_drafts_are_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, own, other] = ["a", ".a.mcp-router-draft-1", ".b.mcp-router-draft-1"]
+            .map(|name| folder.path().join(name));
+        for path in [&file, &own, &other] {
+            fs::write(path, "").unwrap();
+        }
+        remove_drafts(&file).unwrap();
+        assert_eq!(
+            [file, own, other].map(|path| path.exists()),
+            [true, false, true]
+        );
     }
 
     #[test]

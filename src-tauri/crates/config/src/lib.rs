@@ -6,6 +6,7 @@
 mod disk;
 mod edit;
 mod error;
+mod examine;
 mod file;
 pub mod jsonc;
 mod launch;
@@ -15,7 +16,7 @@ mod paths;
 mod schema;
 mod secrets;
 
-pub use disk::{lock_file, read_text, write_atomically};
+pub use disk::{lock_file, read_text, remove_drafts, write_atomically};
 pub use edit::{Edit, EditError, EntryForm, LoadedEntry, PlainToken, ToolMark};
 pub use error::{ConfigError, EntryError, Problem, Severity};
 pub use file::{ConfigFile, MAX_CONFIG_BYTES};

@@ -138,8 +138,13 @@ impl Hosts {
         })
     }
 
-    /// The entry that `connect` writes.
-    pub fn entry_for(&self, host: &Host) -> Value {
+    /// The entry that `connect` would write, or the error that it would meet.
+    pub fn plan_connect(&self, host: &Host) -> Result<Value, HostError> {
+        self.check_connectable(host, &HostFile::open(&self.file_of(host))?)?;
+        Ok(self.entry_for(host))
+    }
+
+    fn entry_for(&self, host: &Host) -> Value {
         let mut entry = if host.typed {
             json!({ "type": "stdio" })
         } else {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Edit, EditError, backends};
 use crate::jsonc::Document;
-use crate::{ConfigError, ConfigFile, lock_file, write_atomically};
+use crate::{ConfigError, ConfigFile, lock_file, remove_drafts, write_atomically};
 
 /// An editor takes no lock, so an edit starts over if the file changes under it.
 const MAX_ATTEMPTS: usize = 3;
@@ -74,6 +74,7 @@ impl ConfigFile {
             source,
         };
         let _lock = lock_file(self.path()).map_err(unwritable)?;
+        remove_drafts(self.path()).ok();
         for _ in 0..MAX_ATTEMPTS {
             let before = self.read()?;
             let mut after = change(before.as_deref().unwrap_or_default())?;

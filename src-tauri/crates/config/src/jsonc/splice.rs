@@ -264,7 +264,14 @@ fn removal(text: &str, container: &ast::Value, step: &str) -> Option<Vec<Splice>
     if text[inside_start..start].trim().is_empty() && text[end..close].trim().is_empty() {
         (start, end) = (inside_start, close);
     } else if let Some(line_break) = line_break_before(text, start) {
-        let line_above = text[..line_break].rsplit('\n').next().unwrap_or_default();
+        let previous_end = members[..index]
+            .last()
+            .map_or(inside_start, |previous| previous.value.end());
+        // A bracket that moved up behind a line comment would become part of it.
+        let line_above = text[previous_end..line_break]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default();
         let joins_safely = rest.starts_with(['}', ']']) && !line_above.contains("//");
         if rest.starts_with(['\r', '\n']) || joins_safely {
             start = line_break;

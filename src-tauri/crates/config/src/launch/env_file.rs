@@ -89,6 +89,12 @@ mod tests {
     }
 
     #[test]
+    fn a_quote_may_close_at_once_or_lines_later() {
+        let values = parse("A=\"\"\nB='é\n\n'").unwrap();
+        assert_eq!((values[0].1.as_str(), values[1].1.as_str()), ("", "é\n\n"));
+    }
+
+    #[test]
     fn an_error_names_the_line_without_quoting_it() {
         assert_eq!(
             parse("A=1\nhunter2").unwrap_err(),

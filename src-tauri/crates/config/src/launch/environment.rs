@@ -47,6 +47,18 @@ const ALWAYS_INHERITED: &[&str] = &[
     "XAUTHORITY",
 ];
 
+/// Inherited even with a password in them: without them, `npx` and `uvx` would fetch a private
+/// package's namesake from the public index.
+const PACKAGE_INDEXES: &[&str] = &[
+    "NPM_CONFIG_REGISTRY",
+    "PIP_EXTRA_INDEX_URL",
+    "PIP_INDEX_URL",
+    "UV_DEFAULT_INDEX",
+    "UV_EXTRA_INDEX_URL",
+    "UV_INDEX",
+    "UV_INDEX_URL",
+];
+
 /// Variables that describe the router's own process, or the window that happened to start it.
 const NEVER_INHERITED: &[&str] = &["_", "OLDPWD", "PWD", "SHLVL", "WORKSPACE_FOLDER_PATHS"];
 
@@ -155,7 +167,9 @@ impl Environment {
     /// What every server starts from: nothing that looks like a token or is meant for another.
     pub(super) fn inherited(&self) -> BTreeMap<String, String> {
         let passes = |name: &String, value: &String| {
-            ALWAYS_INHERITED.contains(&name.to_uppercase().as_str())
+            let upper = name.to_uppercase();
+            ALWAYS_INHERITED.contains(&upper.as_str())
+                || PACKAGE_INDEXES.contains(&upper.as_str())
                 || !(NEVER_INHERITED.contains(&name.as_str())
                     || self.withheld.contains(name)
                     || holds_a_secret(name, value))

@@ -83,7 +83,7 @@ fn unknown_keys(given: &Value, understood: &Value, at: &[&str], found: &mut Vec<
     }
 }
 
-fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(super) fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |key: &str| key.to_lowercase().replace(['_', '-'], "");
     let typed = plain(typed);
     known

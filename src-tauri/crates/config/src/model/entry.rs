@@ -6,8 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::decode::{Decoded, decode, one_or_many};
-use crate::{Auth, Backend, EntryError, RemoteKind, ToolPatterns, Transport, tool_prefix};
+use super::decode::{Decoded, decode, nearest, one_or_many};
+use crate::{
+    Auth, Backend, EntryError, HOST_IDS, RemoteKind, ToolPatterns, Transport, host_id, tool_prefix,
+};
 
 /// The keys with which hosts let an entry's tools run unasked. They mean nothing to the router.
 pub const APPROVAL_KEYS: [&str; 3] = ["alwaysAllow", "autoApprove", "trust"];
@@ -162,6 +164,12 @@ pub(crate) fn decode_backend(name: &str, entry: &Value) -> Result<Decoded<Backen
     if transport.texts().any(|text| text.contains("${input:")) {
         let message = "${input:…} works only in VS Code; use ${keyring:NAME} or ${env:NAME}";
         warnings.push(EntryError::new(&[], message));
+    }
+    for host in entry.hosts.iter().filter(|host| host_id(host).is_none()) {
+        if let Some(known) = nearest(host, HOST_IDS.into_iter()) {
+            let message = format!("{host:?} is not a known host; did you mean \"{known}\"?");
+            warnings.push(EntryError::new(&["hosts"], message));
+        }
     }
     let value = Backend {
         name: name.to_owned(),

@@ -139,3 +139,10 @@ fn removing_a_repeated_key_removes_all_of_it_and_no_comment() {
     document.remove(&["a"]);
     assert_eq!(document.text(), "{\n  // why\n  \"b\": 2\n}");
 }
+
+#[test]
+fn an_address_is_not_taken_for_a_comment() {
+    let mut document = Document::parse("{\n\"a\": \"http://a\",\n\"b\": 1}").unwrap();
+    document.remove(&["b"]);
+    assert_eq!(document.text(), "{\n\"a\": \"http://a\"}");
+}

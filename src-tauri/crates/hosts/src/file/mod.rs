@@ -6,7 +6,7 @@ mod toml;
 use std::path::{Path, PathBuf};
 
 use mcp_router_config::jsonc::Document;
-use mcp_router_config::{read_text, write_atomically};
+use mcp_router_config::{read_text, remove_drafts, write_atomically};
 use serde_json::{Map, Value};
 
 use crate::HostError;
@@ -107,6 +107,7 @@ impl HostFile {
             Content::Json(document) => document.text(),
             Content::Toml(document) => document.text(),
         };
+        remove_drafts(&self.path).ok();
         let changed = text != self.original;
         if changed {
             write_atomically(&self.path, text).map_err(|source| HostError::Write {

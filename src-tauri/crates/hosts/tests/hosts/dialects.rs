@@ -1,5 +1,7 @@
 //! Each host's own spelling, on the way in and on the way back.
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use crate::*;
@@ -141,4 +143,51 @@ fn what_only_the_host_can_do_stays_with_the_reason() {
         ),
         (3, 0)
     );
+}
+
+const KEYS: &[&str] = &[
+    "command",
+    "args",
+    "env",
+    "url",
+    "httpUrl",
+    "type",
+    "cwd",
+    "headers",
+    "auth",
+    "oauth",
+    "scopes",
+    "env_vars",
+    "http_headers",
+    "env_http_headers",
+    "includeTools",
+    "tool_timeout_sec",
+    "enabled",
+];
+
+fn odd_entry() -> impl Strategy<Value = Value> {
+    let text = || r"(https://a|sk-|\$|\$\{|env:|\}|\./|[aé =:]){0,5}".prop_map(Value::from);
+    let value = prop_oneof![
+        3 => text(),
+        1 => prop::collection::vec(text(), 0..3).prop_map(Value::from),
+        1 => prop::collection::vec(("A_KEY|B|clientSecret", text()), 0..3).prop_map(Value::from_iter),
+        1 => prop::sample::select(vec![json!(null), json!(false), json!(-1.5)]),
+    ];
+    let keys = prop::collection::vec((prop::sample::select(KEYS), value), 0..3);
+    keys.prop_map(|keys| Value::from_iter([("command", json!("x"))].into_iter().chain(keys)))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_entry_either_moves_and_comes_back_or_stays_untouched(entry in odd_entry()) {
+        let (home, file) = (Home::new(), ".gemini/settings.json");
+        home.write(file, json!({"mcpServers": {"a": entry}}));
+        let moved = home.import(&from(&["gemini-cli"]), &[])[0].outcome == ImportOutcome::Moved;
+        prop_assert_eq!(home.config.load().unwrap().config.backends.len(), usize::from(moved));
+        prop_assert_eq!(&home.json(file)["mcpServers"]["a"], if moved { &Value::Null } else { &entry });
+        home.hosts.disconnect("gemini-cli", true).unwrap();
+        prop_assert!(home.json(file)["mcpServers"]["a"].is_object());
+    }
 }

@@ -1,0 +1,98 @@
+//! Everything that can be said about router.json without starting a server.
+
+use crate::jsonc::Tree;
+use crate::model::parse::entries;
+use crate::{
+    ConfigError, ConfigFile, EncoderChoice, Environment, Keyring, KeyringError, Loaded, PlainToken,
+    Problem, ResolveError, Severity,
+};
+
+impl ConfigFile {
+    /// Loads the file, and adds to its problems the programs, variables and secrets that are
+    /// missing, and the tokens that stand in it in plain text. Blocks on the keyring.
+    pub fn examine(
+        &self,
+        environment: &Environment,
+        keyring: &Keyring,
+    ) -> Result<Loaded, ConfigError> {
+        let text = self.text()?;
+        let mut loaded = self.parse(&text)?;
+        let Ok(tree) = Tree::parse(&text) else {
+            return Ok(loaded);
+        };
+        let root = tree.to_object();
+        let entries = entries(&root);
+        let mut report = |severity, backend: Option<&str>, key: &str, message| {
+            let entry = entries.iter().find(|entry| Some(entry.name) == backend);
+            let steps = entry
+                .into_iter()
+                .flat_map(|entry| [entry.section, &entry.step])
+                .chain(key.split('.'));
+            let (line, column) = tree.position(&steps.map(str::to_owned).collect::<Vec<_>>());
+            loaded.problems.push(Problem {
+                severity,
+                backend: backend.map(str::to_owned),
+                line,
+                column,
+                message,
+            });
+        };
+
+        let config = &loaded.config;
+        // Each question to a keyring that does not answer takes the whole time-out.
+        let mut locked = None;
+        for backend in config.backends.iter().filter(|backend| backend.enabled) {
+            let known = locked
+                .clone()
+                .filter(|_| !backend.secret_names().is_empty());
+            let Some(error) = known.or_else(|| backend.diagnose(environment, keyring)) else {
+                continue;
+            };
+            report(Severity::Error, Some(&backend.name), "", error.to_string());
+            if error == ResolveError::Keyring(KeyringError::Locked) {
+                locked = Some(error);
+            }
+        }
+        let encoder_key = match &config.encoder {
+            EncoderChoice::Folder { folder } if !environment.expand_path(folder).is_dir() => {
+                report(
+                    Severity::Error,
+                    None,
+                    "encoder.folder",
+                    format!("the encoder's folder, {folder}, does not exist"),
+                );
+                None
+            }
+            EncoderChoice::Endpoint { api_key, .. } => api_key.as_ref(),
+            _ => None,
+        };
+        let model_key = config
+            .router_model
+            .as_ref()
+            .and_then(|model| model.api_key.as_ref());
+        for (place, key) in [
+            ("encoder.apiKey", encoder_key),
+            ("routerModel.apiKey", model_key),
+        ] {
+            if let Some(Err(error)) = key.map(|key| environment.expand(key, keyring)) {
+                report(
+                    Severity::Error,
+                    None,
+                    place,
+                    format!("\"{place}\": {error}"),
+                );
+            }
+        }
+        for PlainToken { backend, token } in self.plain_tokens()? {
+            let message = format!(
+                "{} seems to be a token in plain text; store it with `mcp-router secret set NAME`, and write ${{keyring:NAME}}",
+                token.id
+            );
+            report(Severity::Warning, backend.as_deref(), &token.id, message);
+        }
+        loaded
+            .problems
+            .sort_by_key(|problem| (problem.line, problem.column));
+        Ok(loaded)
+    }
+}
