@@ -6,7 +6,7 @@ use std::{fmt, io};
 use serde::Serialize;
 use ts_rs::TS;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Severity {
     /// The entry or file is not used.
@@ -16,7 +16,7 @@ pub enum Severity {
 }
 
 /// One finding, with its place in the file. It never quotes a value, which may be a token.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Problem {
     pub severity: Severity,

@@ -36,7 +36,7 @@ impl From<CallEvent> for Event {
 }
 
 /// One routing decision.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, serde::Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct RoutingEvent {
     #[ts(type = "string")]
@@ -111,7 +111,7 @@ pub struct CallEvent {
 }
 
 /// What the router model's provider reported for one call.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, serde::Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(rename = "RouterModelUsage")]
 pub struct TokenUsage {

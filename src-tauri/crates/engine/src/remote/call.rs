@@ -2,7 +2,7 @@
 
 use axum::body::Bytes;
 
-use crate::wire::{Frame, Id, Json, Message, Object};
+use crate::wire::{Frame, Id, Json, Message, Object, revision};
 
 pub(super) struct Call {
     pub(super) id: Id,
@@ -22,6 +22,10 @@ impl Call {
 
     pub(super) fn params(&self) -> Object {
         Object::of(self.params.as_deref())
+    }
+
+    pub(super) fn is_modern(&self) -> bool {
+        Object::of(self.params().raw("_meta")).has(revision::VERSION_KEY)
     }
 
     pub(super) fn body(&self) -> Bytes {

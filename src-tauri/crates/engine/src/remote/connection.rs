@@ -1,4 +1,6 @@
 //! The task behind a hosted backend's link: it runs requests side by side, and answers every one.
+//!
+//! One link can carry both eras, since many servers speak both.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -18,30 +20,25 @@ use crate::wire::{Frame, Id, Link, Message, Object, Outcome, RpcError};
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 const NOTICE_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// A link is of the newer era until `initialize` has been answered.
-#[derive(Clone)]
-enum Era {
-    Modern(Arc<Modern>),
-    Legacy(Arc<Legacy>),
-}
-
 enum Done {
-    Request(Call, Result<Outcome, RemoteError>),
-    Handshake(Call, Arc<Legacy>, Outcome),
+    Request(Id, Result<Outcome, RemoteError>),
+    Handshake(Id, Arc<Legacy>, Outcome),
     Listening(RemoteError),
     Notice,
 }
 
 struct Running {
     task: AbortHandle,
-    /// A subscription never ends by itself, so it is no reason to keep a failing link.
-    is_awaited: bool,
+    is_in_session: bool,
+    is_repeatable: bool,
 }
 
 struct Connection {
     endpoint: Arc<Endpoint>,
     deliver: mpsc::Sender<Frame>,
-    era: Era,
+    modern: Arc<Modern>,
+    /// There once `initialize` has been answered.
+    legacy: Option<Arc<Legacy>>,
     tasks: JoinSet<Done>,
     running: HashMap<Id, Running>,
 }
@@ -50,10 +47,8 @@ struct Connection {
 pub(super) async fn run(endpoint: Endpoint, mut link: Link, cause: &OnceLock<RemoteError>) {
     let endpoint = Arc::new(endpoint);
     let mut connection = Connection {
-        era: Era::Modern(Arc::new(Modern::new(
-            endpoint.clone(),
-            link.outgoing.clone(),
-        ))),
+        modern: Arc::new(Modern::new(endpoint.clone(), link.outgoing.clone())),
+        legacy: None,
         endpoint,
         deliver: link.outgoing,
         tasks: JoinSet::new(),
@@ -71,105 +66,109 @@ pub(super) async fn run(endpoint: Endpoint, mut link: Link, cause: &OnceLock<Rem
         }
     }
     connection.tasks.abort_all();
-    if let (Era::Legacy(legacy), None) = (&connection.era, cause.get()) {
+    if let (Some(legacy), None) = (&connection.legacy, cause.get()) {
         let _ = tokio::time::timeout(CLOSE_TIMEOUT, legacy.close()).await;
     }
 }
 
 impl Connection {
     async fn send(&mut self, message: Message) {
-        match message {
-            Message::Request { id, method, params } => self.start(Call { id, method, params }),
-            Message::Notification { ref method, .. } if method == INITIALIZED => {
-                // Awaited here, so that no request overtakes it.
-                notify(self.era.clone(), message).await;
-                if let Era::Legacy(legacy) = self.era.clone() {
-                    self.tasks
-                        .spawn(async move { Done::Listening(legacy.listen().await) });
-                }
+        if let Message::Request { id, method, params } = message {
+            return self.start(Call { id, method, params });
+        }
+        if let Message::Notification { method, params } = &message
+            && method == "notifications/cancelled"
+        {
+            let id = Object::of(params.as_deref()).get("requestId");
+            let cancelled = id.and_then(|id| self.running.remove(&id));
+            // Outside of a session, closing the stream says it all.
+            if !cancelled
+                .inspect(|running| running.task.abort())
+                .is_some_and(|running| running.is_in_session)
+            {
+                return;
             }
-            Message::Notification {
-                ref method,
-                ref params,
-            } if method == "notifications/cancelled" => {
-                let id = Object::of(params.as_deref()).get("requestId");
-                if let Some(running) = id.and_then(|id| self.running.remove(&id)) {
-                    running.task.abort();
-                }
-                // In the newer era, closing the stream says it all.
-                if matches!(self.era, Era::Legacy(_)) {
-                    self.tasks.spawn(notify(self.era.clone(), message));
-                }
-            }
-            message => drop(self.tasks.spawn(notify(self.era.clone(), message))),
+        }
+        // In 2026-07-28 a client sends nothing but requests.
+        let Some(legacy) = self.legacy.clone() else {
+            return;
+        };
+        if matches!(&message, Message::Notification { method, .. } if method == INITIALIZED) {
+            // Awaited here, so that no request overtakes it.
+            notify(legacy.clone(), message).await;
+            self.tasks
+                .spawn(async move { Done::Listening(legacy.listen().await) });
+        } else {
+            self.tasks.spawn(notify(legacy, message));
         }
     }
 
     fn start(&mut self, call: Call) {
-        let (id, is_awaited) = (call.id.clone(), call.method != "subscriptions/listen");
-        let (era, endpoint, deliver) = (
-            self.era.clone(),
+        let (id, is_repeatable) = (call.id.clone(), call.is_repeatable());
+        let session = self.legacy.clone().filter(|_| !call.is_modern());
+        let is_in_session = session.is_some();
+        let (endpoint, deliver, modern) = (
             self.endpoint.clone(),
             self.deliver.clone(),
+            self.modern.clone(),
         );
         let task = self.tasks.spawn(async move {
-            let answer = match era {
-                Era::Legacy(legacy) => legacy.request(&call).await,
-                Era::Modern(_) if call.method == "initialize" => {
+            let answer = match session {
+                Some(legacy) => legacy.request(&call).await,
+                None if call.method == "initialize" => {
                     match Legacy::open(endpoint, deliver, &call).await {
                         Ok((legacy, outcome)) => {
-                            return Done::Handshake(call, Arc::new(legacy), outcome);
+                            return Done::Handshake(call.id, Arc::new(legacy), outcome);
                         }
                         Err(error) => Err(error),
                     }
                 }
-                Era::Modern(_) if endpoint.kind == RemoteKind::Sse => {
+                None if endpoint.kind == RemoteKind::Sse => {
                     Ok(Err(RpcError::method_not_found(&call.method)))
                 }
-                Era::Modern(modern) => modern.request(&call).await,
+                None => modern.request(&call).await,
             };
-            Done::Request(call, answer)
+            Done::Request(call.id, answer)
         });
-        self.running.insert(id, Running { task, is_awaited });
+        self.running.insert(
+            id,
+            Running {
+                task,
+                is_in_session,
+                is_repeatable,
+            },
+        );
     }
 
     async fn settle(&mut self, done: Done, cause: &OnceLock<RemoteError>) {
-        let (call, answer) = match done {
+        let (id, answer) = match done {
             Done::Notice => return,
             Done::Listening(error) => return drop(cause.set(error)),
-            Done::Request(call, answer) => (call, answer),
-            Done::Handshake(call, legacy, outcome) => {
-                if outcome.is_ok() {
-                    self.era = Era::Legacy(legacy);
-                }
-                (call, Ok(outcome))
+            Done::Request(id, answer) => (id, answer),
+            Done::Handshake(id, legacy, outcome) => {
+                self.legacy = outcome.is_ok().then_some(legacy);
+                (id, Ok(outcome))
             }
         };
-        self.running.remove(&call.id);
+        self.running.remove(&id);
+        // Calls that are under way have connections of their own, and may still succeed.
         if let Err(error) = &answer
-            && (error.is_fatal() || call.method == "initialize")
-            // Calls that are under way keep their connections, and may still succeed.
-            && !self.running.values().any(|running| running.is_awaited)
+            && error.is_fatal()
+            && self.running.values().all(|running| running.is_repeatable)
         {
             let _ = cause.set(error.clone());
         }
         let outcome = answer.unwrap_or_else(|error| Err(error.into()));
         let frame = Frame {
-            related: Some(call.id.clone()),
-            message: Message::response(call.id, outcome),
+            related: Some(id.clone()),
+            message: Message::response(id, outcome),
         };
         let _ = self.deliver.send(frame).await;
     }
 }
 
-async fn notify(era: Era, message: Message) -> Done {
-    let sent = tokio::time::timeout(NOTICE_TIMEOUT, async {
-        match era {
-            Era::Modern(modern) => modern.notify(&message).await,
-            Era::Legacy(legacy) => legacy.notify(&message).await,
-        }
-    });
-    if let Ok(Err(error)) = sent.await {
+async fn notify(legacy: Arc<Legacy>, message: Message) -> Done {
+    if let Ok(Err(error)) = tokio::time::timeout(NOTICE_TIMEOUT, legacy.notify(&message)).await {
         tracing::debug!("a notification or an answer was not delivered: {error}");
     }
     Done::Notice

@@ -21,7 +21,9 @@ mod session;
 
 use std::sync::{Arc, OnceLock};
 
-use mcp_router_config::{Environment, Keyring, Paths, Redactor, Remote};
+use mcp_router_config::{
+    Backend, Environment, Keyring, Paths, Redactor, Remote, Target, Transport,
+};
 use tokio::sync::OnceCell;
 
 pub(crate) use client::http_client;
@@ -83,13 +85,39 @@ impl Remotes {
     }
 
     /// Prepares a sign-in. The caller sends the user to [`SignIn::url`].
-    pub async fn sign_in(&self, name: &str, remote: Remote) -> Result<SignIn, RemoteError> {
-        SignIn::begin(Endpoint::new(self.0.clone(), name, remote).await?).await
+    pub async fn sign_in(&self, entry: &Backend) -> Result<SignIn, RemoteError> {
+        let remote = self.resolve(entry).await?;
+        SignIn::begin(Endpoint::new(self.0.clone(), &entry.name, remote).await?).await
     }
 
     /// Forgets a backend's tokens, and says whether there were any.
-    pub async fn sign_out(&self, name: &str, remote: &Remote) -> Result<bool, RemoteError> {
-        Store::new(self.0.clone(), name, &remote.url).clear().await
+    pub async fn sign_out(&self, entry: &Backend) -> Result<bool, RemoteError> {
+        let remote = self.resolve(entry).await?;
+        let store = Store::new(self.0.clone(), &entry.name, &remote.url);
+        store.clear().await
+    }
+
+    async fn resolve(&self, entry: &Backend) -> Result<Remote, RemoteError> {
+        let is_local = || {
+            let name = &entry.name;
+            RemoteError::Setup(format!(
+                "{name:?} has no \"url\": only a hosted server has a sign-in"
+            ))
+        };
+        if !matches!(entry.transport, Transport::Remote { .. }) {
+            return Err(is_local());
+        }
+        let (shared, entry) = (self.0.clone(), entry.clone());
+        let launch = blocking(move || {
+            let launch = entry.resolve(&shared.environment, None, &shared.keyring);
+            launch.map_err(|error| RemoteError::Setup(error.to_string()))
+        });
+        let launch = launch.await?;
+        self.0.redactor.add_all(&launch.secrets);
+        match launch.target {
+            Target::Remote(remote) => Ok(remote),
+            Target::Process(_) => Err(is_local()),
+        }
     }
 }
 

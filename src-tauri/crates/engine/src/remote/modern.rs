@@ -11,7 +11,7 @@ use tokio::sync::mpsc;
 use super::RemoteError;
 use super::backoff::Backoff;
 use super::body::Body;
-use super::call::{Call, encode, lists_may_have_changed};
+use super::call::{Call, lists_may_have_changed};
 use super::endpoint::Endpoint;
 use super::mirrored::{self, Mirror};
 use super::outgoing::Outgoing;
@@ -42,16 +42,6 @@ impl Modern {
             "subscriptions/listen" => self.listen(call).await,
             _ => self.exchange(call).await,
         }
-    }
-
-    pub(super) async fn notify(&self, message: &Message) -> Result<(), RemoteError> {
-        let method = match message {
-            Message::Notification { method, .. } => method,
-            _ => return Ok(()),
-        };
-        let headers = self.headers(method, &Object::default());
-        let outgoing = Outgoing::post(&self.endpoint.url, headers, encode(message), false);
-        self.endpoint.send(&outgoing).await.map(drop)
     }
 
     async fn list_tools(&self, call: &Call) -> Result<Outcome, RemoteError> {
@@ -126,10 +116,9 @@ impl Modern {
 
     fn headers(&self, method: &str, params: &Object) -> HeaderMap {
         let version = Object::of(params.raw("_meta")).text(revision::VERSION_KEY);
-        let version = version.unwrap_or_else(|| revision::MODERN.to_owned());
         let mirrored = self.mirror.headers(method, params).into_iter();
         mirrored
-            .chain([(mirrored::VERSION, Some(version))])
+            .chain([(mirrored::VERSION, version)])
             .filter_map(|(name, text)| Some((name, mirrored::encode(&text?))))
             .collect()
     }

@@ -71,6 +71,30 @@ impl Object {
         Self::of(self.take(key).as_deref())
     }
 
+    /// Edits a member that is an object. `edit` says whether it changed anything, and so does this.
+    pub fn edit(&mut self, key: &str, edit: impl FnOnce(&mut Self) -> bool) -> bool {
+        let Some(mut member) = self.get::<Self>(key) else {
+            return false;
+        };
+        let changed = edit(&mut member);
+        if changed {
+            self.set(key, &member);
+        }
+        changed
+    }
+
+    /// The same for each object of a member that is an array of them.
+    pub fn edit_each(&mut self, key: &str, mut edit: impl FnMut(&mut Self) -> bool) -> bool {
+        let mut items = self.get::<Vec<Self>>(key).unwrap_or_default();
+        let changed = items
+            .iter_mut()
+            .fold(false, |changed, item| edit(item) | changed);
+        if changed {
+            self.set(key, &items);
+        }
+        changed
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, &RawValue)> {
         self.0
             .iter()

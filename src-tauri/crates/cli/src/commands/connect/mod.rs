@@ -1,0 +1,88 @@
+//! `mcp-router connect`: adds the router to a host, and can move the host's servers behind it.
+
+mod import;
+mod preview;
+
+use mcp_router_config::{Environment, HOST_IDS, Keyring};
+use mcp_router_hosts::{Host, Hosts, router_binary};
+
+use crate::context::Context;
+use crate::failure::Failure;
+use crate::output::line;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_parser = HOST_IDS)]
+    host: String,
+    /// Move the host's servers behind the router, and their tokens to the keyring
+    #[arg(long)]
+    import: bool,
+    /// Also install the prompt hook (Cursor and Claude Code)
+    #[arg(long)]
+    hook: bool,
+    /// Show what would change, and start and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    choices: import::Choices,
+}
+
+pub(super) fn hosts(context: &Context) -> Result<Hosts, Failure> {
+    let paths = &context.paths;
+    Ok(Hosts::new(
+        paths,
+        &Environment::from_process(),
+        &Keyring::new(paths),
+        router_binary()?,
+    ))
+}
+
+pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
+    let (hosts, host) = (hosts(context)?, Host::with_id(&args.host)?);
+    let hook_file = args.hook.then(|| hosts.check_hook(host)).transpose()?;
+    let request = args
+        .import
+        .then(|| args.choices.request(&hosts, host))
+        .transpose()?;
+    let state = hosts.state(host);
+
+    if args.dry_run || args.import {
+        match &request {
+            Some(request) => preview::print(&hosts.plan_import(request)?),
+            None => line!(
+                "{} would get the entry \"router\": {:#}",
+                state.file,
+                hosts.plan_connect(host)?
+            ),
+        }
+        if let Some(file) = &hook_file {
+            line!("The prompt hook goes into {}.", file.display());
+        }
+    }
+    if args.dry_run || (args.import && !args.choices.confirmed()) {
+        line!("Nothing was changed.");
+        return Ok(());
+    }
+
+    match request {
+        Some(request) => import::run(context, &hosts, &request).await?,
+        None => _ = hosts.connect(host.id)?,
+    }
+    line!(
+        "{} is connected, through \"router\" in {}.",
+        host.name,
+        state.file
+    );
+    if args.hook {
+        hosts.set_hook(host.id, true)?;
+        line!("The prompt hook is installed. It works while the app or `mcp-router serve` runs.");
+    }
+    if !args.import && state.servers > 0 {
+        line!(
+            "To move its own servers behind the router: mcp-router connect {} --import",
+            host.id
+        );
+    }
+    line!("{}", host.reload);
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! The subcommands.
+
+mod check;
+mod connect;
+mod disconnect;
+mod eval;
+pub mod hook;
+mod login;
+mod model;
+mod route;
+mod secret;
+mod serve;
+mod status;
+mod telemetry;
+mod tools;
+
+use clap::CommandFactory;
+use mcp_router_config::ConfigError;
+
+use crate::arguments::Arguments;
+use crate::context::Context;
+use crate::failure::Failure;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Point a host at the router, and move its servers behind it
+    Connect(connect::Args),
+    /// Take the router out of a host's config
+    Disconnect(disconnect::Args),
+    /// Run the engine that all hosts share, without the tray app
+    Serve(serve::Args),
+    /// Show the servers, the attached hosts and the encoder
+    Status(status::Args),
+    /// Say what is wrong with router.json, without starting anything
+    Check(check::Args),
+    /// List the tools of all servers
+    Tools(tools::Args),
+    /// Explain which tools a request gets, and why
+    Route(route::Args),
+    /// Measure routing on your own labelled requests
+    Eval(eval::Args),
+    /// Summarise or export what routing and calls have done
+    Telemetry(telemetry::Args),
+    /// Keep tokens in the OS keyring, for ${keyring:NAME}
+    Secret(secret::Args),
+    /// Sign in to a hosted server
+    Login(login::Args),
+    /// Manage the built-in sentence encoder
+    Model(model::Args),
+    /// Route a prompt for a host's prompt hook; `connect --hook` sets it up
+    Hook(hook::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    pub async fn run(self, context: Result<Context, ConfigError>) -> Result<(), Failure> {
+        match self {
+            Self::Connect(args) => connect::run(&context?, args).await,
+            Self::Disconnect(args) => disconnect::run(&context?, args),
+            Self::Serve(args) => serve::run(&context?, args).await,
+            Self::Status(args) => status::run(&context?, args).await,
+            Self::Check(args) => check::run(&context?, args),
+            Self::Tools(args) => tools::run(&context?, args).await,
+            Self::Route(args) => route::run(&context?, args).await,
+            Self::Eval(args) => eval::run(&context?, args).await,
+            Self::Telemetry(args) => telemetry::run(&context?, args),
+            Self::Secret(args) => secret::run(&context?, args),
+            Self::Login(args) => login::run(&context?, args).await,
+            Self::Model(args) => model::run(args).await,
+            Self::Hook(args) => {
+                hook::run(context.ok(), args).await;
+                Ok(())
+            }
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(
+                    shell,
+                    &mut Arguments::command(),
+                    "mcp-router",
+                    &mut script,
+                );
+                crate::output::print(String::from_utf8_lossy(&script).trim_end());
+                Ok(())
+            }
+        }
+    }
+}

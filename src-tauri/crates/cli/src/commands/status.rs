@@ -1,0 +1,159 @@
+//! `mcp-router status`: the servers, the attached hosts and the encoder. It starts nothing.
+
+use mcp_router_config::{Config, EncoderChoice, Environment};
+use mcp_router_engine::socket::Command;
+use mcp_router_engine::{BackendState, BackendStatus, EncoderState, Status, model_hub};
+use serde::Serialize;
+
+use crate::context::Context;
+use crate::control::Control;
+use crate::failure::Failure;
+use crate::output::{self, line};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print the status as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    /// Whether a shared engine is serving the file. If not, the rest comes from the file and the cache.
+    running: bool,
+    #[serde(flatten)]
+    status: Status,
+}
+
+pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
+    let control =
+        Control::open(context, |engine| engine.on_demand_only().without_encoder()).await?;
+    let mut report = Report {
+        running: true,
+        status: control.ask(Command::Status).await?,
+    };
+    if let Control::Own(engine) = &control {
+        (report.running, report.status.encoder) = (false, encoder_at_rest(&engine.config()));
+    }
+    control.close().await;
+    if args.json {
+        output::json(&report);
+    } else {
+        print(&report, context);
+    }
+    Ok(())
+}
+
+/// What an engine would find, short of loading or asking the encoder.
+fn encoder_at_rest(config: &Config) -> EncoderState {
+    let name = match &config.encoder {
+        _ if !config.smart_routing || config.semantic_threshold == 0.0 => return EncoderState::Off,
+        EncoderChoice::Endpoint { model, .. } => model.clone(),
+        EncoderChoice::Folder { folder } => folder.clone(),
+        EncoderChoice::BuiltIn if model_hub(&Environment::from_process()).locate().is_some() => {
+            "built in".to_owned()
+        }
+        EncoderChoice::BuiltIn => {
+            return EncoderState::Failed {
+                message: "the model is not downloaded yet; `mcp-router model download` gets it"
+                    .to_owned(),
+            };
+        }
+    };
+    EncoderState::Ready { name }
+}
+
+fn print(Report { running, status }: &Report, context: &Context) {
+    let engine = if *running {
+        format!("running, version {}", status.version)
+    } else {
+        "none is shared; each host runs its own".to_owned()
+    };
+    line!("Engine:        {engine}");
+    line!("Config:        {}", status.config_file);
+    line!(
+        "Logs:          {} (with -d)",
+        context.paths.log_dir.display()
+    );
+    line!(
+        "Smart routing: {}",
+        if status.smart_routing { "on" } else { "off" }
+    );
+    match &status.encoder {
+        EncoderState::Off => line!("Encoder:       off"),
+        EncoderState::Downloading { done, total } => line!(
+            "Encoder:       downloading, {}%",
+            done * 100 / total.max(&1)
+        ),
+        EncoderState::Indexing => {
+            line!("Encoder:       indexing; routing goes by words until it is done")
+        }
+        EncoderState::Ready { name } => line!("Encoder:       {name}"),
+        EncoderState::Failed { message } => line!("Encoder:       not in use: {message}"),
+    }
+    match &status.config_error {
+        Some(error) => line!("\nThe last good config is in force. {error}"),
+        None => status
+            .problems
+            .iter()
+            .for_each(|problem| line!("\nrouter.json, {problem}")),
+    }
+    line!(
+        "\n{}",
+        if status.backends.is_empty() {
+            "No servers yet. `mcp-router connect cursor --import` brings Cursor's."
+        } else {
+            "Servers"
+        }
+    );
+    output::table(status.backends.iter().map(|backend| {
+        let tools = backend
+            .tool_count
+            .map(|count| format!("{count} tool{}", if count == 1 { "" } else { "s" }));
+        [
+            backend.name.clone(),
+            state(backend),
+            tools.unwrap_or_default(),
+        ]
+    }));
+    for backend in &status.backends {
+        let troubles = backend
+            .error
+            .iter()
+            .map(|error| &error.message)
+            .chain(&backend.warnings);
+        troubles.for_each(|trouble| line!("\n{}: {trouble}", backend.name));
+    }
+    if !status.hosts.is_empty() {
+        line!("\nHosts");
+        output::table(status.hosts.iter().map(|host| {
+            let stale = if host.stale {
+                "has not fetched the changed list; reload it"
+            } else {
+                ""
+            };
+            [
+                host.client.clone(),
+                host.workspace.clone().unwrap_or_default(),
+                stale.to_owned(),
+            ]
+        }));
+    }
+}
+
+fn state(backend: &BackendStatus) -> String {
+    match backend.state {
+        BackendState::Running if backend.instances > 1 => {
+            return format!("running, {} copies", backend.instances);
+        }
+        BackendState::Running => "running",
+        BackendState::Disabled => "switched off",
+        BackendState::WaitingForHost => "starts when a host needs it",
+        BackendState::Idle => "idle",
+        BackendState::Starting => "starting",
+        BackendState::Installing => "installing",
+        BackendState::NeedsSignIn => "needs sign-in",
+        BackendState::Failed => "failed",
+    }
+    .to_owned()
+}

@@ -1,0 +1,110 @@
+//! The stdio server that a host launches. It relays to the shared engine, or to a private one in this process.
+
+mod app;
+mod relay;
+mod stdio;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use mcp_router_engine::socket::{self, SocketError};
+use mcp_router_engine::wire::Link;
+use mcp_router_engine::{Attachment, Engine, EngineBuilder};
+
+use crate::context::Context;
+use crate::failure::Failure;
+use crate::signals;
+use relay::{Parting, Relay};
+
+/// For the last answers to reach a host that is still reading.
+const LAST_WRITES: Duration = Duration::from_secs(1);
+
+pub async fn run(context: &Context, launch_app: bool) -> Result<(), Failure> {
+    let terminated = signals::termination()?;
+    let mut finder = EngineFinder {
+        context,
+        attachment: attachment(),
+        private: None,
+    };
+    let (host, writer) = stdio::link()?;
+    let outcome = tokio::select! {
+        outcome = serve(host, &mut finder, launch_app) => outcome,
+        () = terminated => Ok(()),
+    };
+    let _ = tokio::time::timeout(LAST_WRITES, writer).await;
+    if let Some(engine) = finder.private {
+        engine.shutdown().await;
+    }
+    outcome
+}
+
+async fn serve(host: Link, finder: &mut EngineFinder<'_>, launch_app: bool) -> Result<(), Failure> {
+    let mut relay = Relay::new(host);
+    let mut engine = match finder.shared(launch_app).await {
+        Some(shared) => shared,
+        None => finder.private(finder.context.engine()).await?,
+    };
+    while let Parting::EngineGone = relay.run(engine).await {
+        tracing::debug!("the engine has gone");
+        if !relay.wait_for_request().await {
+            break;
+        }
+        // The user may have quit the app, so it is not launched again.
+        engine = match finder.shared(false).await {
+            Some(shared) => shared,
+            None => {
+                finder
+                    .private(finder.context.engine().allow_missing_file())
+                    .await?
+            }
+        };
+    }
+    Ok(())
+}
+
+struct EngineFinder<'a> {
+    context: &'a Context,
+    attachment: Attachment,
+    private: Option<Engine>,
+}
+
+impl EngineFinder<'_> {
+    async fn shared(&self, launch_app: bool) -> Option<Link> {
+        let config_file = &self.context.paths.config_file;
+        let attach = async || socket::attach(config_file, self.attachment.clone()).await;
+        match attach().await {
+            Ok(link) => return Some(link),
+            Err(SocketError::NoEngine) if launch_app => {
+                return app::launch(config_file, async || attach().await.ok()).await;
+            }
+            Err(SocketError::NoEngine) => {}
+            Err(error) => tracing::warn!("running a private engine, because {error}"),
+        }
+        None
+    }
+
+    async fn private(&mut self, builder: EngineBuilder) -> Result<Link, Failure> {
+        tracing::debug!("starting a private engine");
+        let engine = self.private.insert(builder.start().await?).clone();
+        let ((near, far), attachment) = (Link::pair(), self.attachment.clone());
+        tokio::spawn(async move { engine.attach(far, attachment).await });
+        Ok(near)
+    }
+}
+
+/// Cursor names the open folders in a variable, with commas between them.
+fn attachment() -> Attachment {
+    let folders = std::env::var("WORKSPACE_FOLDER_PATHS").unwrap_or_default();
+    let mut workspace_folders = Vec::<PathBuf>::new();
+    for piece in folders.split(',') {
+        match workspace_folders.last_mut() {
+            _ if std::path::Path::new(piece).is_absolute() => workspace_folders.push(piece.into()),
+            // The comma was part of a folder's name.
+            Some(folder) if !piece.is_empty() => {
+                folder.as_mut_os_string().push(format!(",{piece}"))
+            }
+            _ => {}
+        }
+    }
+    Attachment { workspace_folders }
+}

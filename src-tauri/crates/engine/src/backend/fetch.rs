@@ -1,0 +1,173 @@
+//! Fetches a running backend's lists, page by page, and again when they change or grow old.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::handshake::Greeting;
+use super::instance::Instance;
+use super::listing::Item;
+use super::session::Session;
+use super::tool::Tools;
+use super::{Backend, Kind, Lease};
+use crate::BackendError;
+use crate::limits::{MAX_LIST_ITEMS, MAX_LIST_PAGES, MAX_MESSAGE_BYTES};
+use crate::wire::{Json, Object};
+
+const PAGE_TIMEOUT: Duration = Duration::from_secs(60);
+/// However many changes a backend announces, one list is fetched at most twice a second.
+const PAUSE_BETWEEN_FETCHES: Duration = Duration::from_millis(500);
+const RETRY_FAILED_FETCH: Duration = Duration::from_secs(15);
+
+pub(super) async fn tools(
+    backend: &Backend,
+    session: &Session,
+    greeting: &Greeting,
+) -> Result<Tools, BackendError> {
+    // Some servers declare nothing at all, and have tools none the less.
+    let offers_only_others =
+        !greeting.offers("tools") && (greeting.offers("prompts") || greeting.offers("resources"));
+    let listed = if offers_only_others {
+        Ok(Vec::new())
+    } else {
+        pages(session, Kind::Tools).await
+    };
+    let tools = Tools::new(if greeting.offers("tools") {
+        listed?
+    } else {
+        listed.unwrap_or_default()
+    });
+    let known = backend.listings();
+    for warning in tools
+        .warnings
+        .iter()
+        .filter(|warning| !known.iter().any(|old| old.tools.warnings.contains(warning)))
+    {
+        tracing::warn!("server \"{}\": {warning}", backend.name);
+        backend.log.note(warning);
+    }
+    Ok(tools)
+}
+
+async fn pages(session: &Session, kind: Kind) -> Result<Vec<Json>, BackendError> {
+    let failed = |cause: String| {
+        BackendError::new(
+            "list_failed",
+            format!("cannot list its {}: {cause}", kind.member()),
+        )
+    };
+    let (mut items, mut cursors, mut bytes) = (Vec::new(), HashSet::new(), 0);
+    let mut params = Object::default();
+    for _ in 0..MAX_LIST_PAGES {
+        let page = session
+            .request(kind.method(), params, PAGE_TIMEOUT)
+            .await
+            .map_err(|failure| failed(failure.to_string()))?;
+        bytes += page.get().len();
+        let page = Object::of(Some(&page));
+        let listed: Vec<Json> = page
+            .get(kind.member())
+            .ok_or_else(|| failed("the answer holds no list".into()))?;
+        let cursor = page.text("nextCursor").filter(|cursor| !cursor.is_empty());
+        items.extend(listed);
+        if items.len() > MAX_LIST_ITEMS || bytes > MAX_MESSAGE_BYTES {
+            let mebibytes = MAX_MESSAGE_BYTES >> 20;
+            return Err(failed(format!(
+                "the limit is {MAX_LIST_ITEMS} of them, and {mebibytes} MiB in all"
+            )));
+        }
+        match cursor {
+            Some(cursor) if cursors.insert(cursor.clone()) => {
+                params = Object::default().with("cursor", &cursor)
+            }
+            // A cursor that comes round again would never end.
+            _ => return Ok(items),
+        }
+    }
+    Err(failed(format!("the limit is {MAX_LIST_PAGES} pages")))
+}
+
+/// Never returns.
+pub(super) async fn keep_fresh(backend: &Arc<Backend>, instance: &Instance, session: &Session) {
+    let keep = async |kind| {
+        let mut settings = backend.services.settings.subscribe();
+        let (mut fetched_at, mut failed) = (Instant::now(), false);
+        loop {
+            let ttl = Duration::from_millis(settings.borrow_and_update().config.cache_ttl_ms);
+            let due = fetched_at
+                + if failed {
+                    ttl.min(RETRY_FAILED_FETCH)
+                } else {
+                    ttl
+                };
+            tokio::select! {
+                () = session.stale(kind) => {}
+                () = sleep_until(due), if kind == Kind::Tools => {}
+                _ = settings.changed() => continue,
+            }
+            failed = !refresh(backend, instance, session, kind).await;
+            fetched_at = Instant::now();
+            sleep(PAUSE_BETWEEN_FETCHES).await;
+        }
+    };
+    tokio::join!(
+        keep(Kind::Tools),
+        keep(Kind::Prompts),
+        keep(Kind::Resources),
+        keep(Kind::Templates)
+    );
+}
+
+/// Returns whether it worked. If not, the list stays as it was.
+async fn refresh(
+    backend: &Arc<Backend>,
+    instance: &Instance,
+    session: &Session,
+    kind: Kind,
+) -> bool {
+    let Some(listing) = backend
+        .state
+        .lock()
+        .known
+        .of(&instance.scope().workspace)
+        .cloned()
+    else {
+        return true;
+    };
+    if kind == Kind::Tools {
+        let fetched = tools(backend, session, &listing.greeting).await;
+        let error = fetched
+            .map(|tools| backend.record(instance, |listing| listing.tools = Arc::new(tools)))
+            .err();
+        if instance.set_error(error.clone()) {
+            backend.services.status_changed();
+        }
+        return error.is_none();
+    }
+    if !listing.greeting.offers(kind.capability()) {
+        return true;
+    }
+    let fetched = pages(session, kind)
+        .await
+        .inspect_err(|error| tracing::debug!("{}: {error}", backend.name));
+    let worked = fetched.is_ok();
+    let mut seen = HashSet::new();
+    let item = |definition: Json| {
+        let key = Object::parse(&definition)?.text(kind.key())?;
+        seen.insert(key.clone()).then_some(Item { key, definition })
+    };
+    let items = fetched
+        .ok()
+        .map(|listed| listed.into_iter().filter_map(item).collect());
+    backend.record(instance, |listing| listing.set_items(kind, items));
+    worked
+}
+
+impl Backend {
+    /// Fetches a list now: resources often change without a notice.
+    pub async fn refresh(self: &Arc<Self>, lease: &Lease, kind: Kind) {
+        refresh(self, lease.instance(), &lease.session, kind).await;
+    }
+}

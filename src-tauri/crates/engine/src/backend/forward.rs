@@ -1,0 +1,161 @@
+//! Puts a request in the form of the backend's revision, whichever the host speaks.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::handshake::apps_extension;
+use super::session::Session;
+use super::{Backend, Failure, Lease};
+use crate::host::{Caller, LogLevel};
+use crate::limits::MAX_INPUT_ROUNDS;
+use crate::wire::revision::{
+    self, CAPABILITIES_KEY, CLIENT_INFO_KEY, LOG_LEVEL_KEY, MODERN, VERSION_KEY,
+};
+use crate::wire::{Id, Json, Message, Object, Outcome, RpcError};
+use crate::workspace::Viewer;
+
+/// What a 2026-07-28 server returns in place of sending requests.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct InputRequired {
+    result_type: String,
+    #[serde(default)]
+    input_requests: Object,
+    request_state: Option<Json>,
+}
+
+impl Session {
+    /// A request of the router's own.
+    pub(super) async fn request(
+        &self,
+        method: &str,
+        mut params: Object,
+        patience: Duration,
+    ) -> Result<Json, Failure> {
+        if self.is_modern() {
+            let capabilities = Object::default().with("extensions", &apps_extension());
+            params.set("_meta", &with_modern_keys(Object::default(), &capabilities));
+        }
+        self.exchange(method, |_| params.to_json(), None, patience)
+            .await
+    }
+
+    async fn relay(
+        &self,
+        method: &str,
+        mut params: Object,
+        caller: &Arc<Caller>,
+        patience: Duration,
+    ) -> Result<Json, Failure> {
+        let mut meta = caller.meta.clone();
+        if self.is_modern() {
+            meta = with_modern_keys(meta, &caller.identity.capabilities);
+            if let Some(level) = caller.log_level {
+                meta.set(LOG_LEVEL_KEY, &level);
+            }
+        }
+        let params = |id| {
+            if caller.wants_progress() {
+                meta.set("progressToken", &id);
+            }
+            if !meta.is_empty() {
+                params.set("_meta", &meta);
+            }
+            params.to_json()
+        };
+        self.exchange(method, params, Some(caller), patience).await
+    }
+}
+
+fn with_modern_keys(meta: Object, capabilities: &Object) -> Object {
+    meta.with(VERSION_KEY, MODERN)
+        .with(CLIENT_INFO_KEY, &revision::implementation())
+        .with(CAPABILITIES_KEY, capabilities)
+}
+
+impl Backend {
+    /// Starts the caller's copy if need be, and forwards to it.
+    pub async fn serve(
+        self: &Arc<Self>,
+        method: &str,
+        params: Object,
+        caller: &Arc<Caller>,
+    ) -> Outcome {
+        let served = async {
+            self.forward(
+                &self.acquire(&caller.viewer()).await?,
+                method,
+                params,
+                caller,
+            )
+            .await
+        };
+        served.await.map_err(|failure| failure.into_rpc(&self.name))
+    }
+
+    /// Passes a host's request on, and returns the result as it is.
+    pub async fn forward(
+        &self,
+        lease: &Lease,
+        method: &str,
+        mut params: Object,
+        caller: &Arc<Caller>,
+    ) -> Result<Json, Failure> {
+        let (session, patience) = (
+            &lease.session,
+            Duration::from_millis(self.entry().timeout_ms),
+        );
+        if caller.chose_log_level {
+            self.ask_for_logs(lease, &caller.viewer());
+        }
+        if !session.is_modern() || caller.identity.is_modern() {
+            return session.relay(method, params, caller, patience).await;
+        }
+        // An older host knows no `input_required`, so its part is played here with requests to it.
+        for _ in 0..MAX_INPUT_ROUNDS {
+            let result = session
+                .relay(method, params.clone(), caller, patience)
+                .await?;
+            let wanted = serde_json::from_str::<InputRequired>(result.get()).ok();
+            let Some(wanted) = wanted.filter(|wanted| wanted.result_type == "input_required")
+            else {
+                return Ok(result);
+            };
+            let mut responses = Object::default();
+            for (key, request) in wanted.input_requests.iter() {
+                let mut request = Object::of(Some(request));
+                let method = request.text("method").unwrap_or_default();
+                let response = caller.ask(&method, request.take_object("params")).await;
+                responses.set_raw(key, response.map_err(Failure::Answered)?);
+            }
+            params.set("inputResponses", &responses);
+            params.take("requestState");
+            if let Some(state) = wanted.request_state {
+                params.set_raw("requestState", state);
+            }
+        }
+        Err(Failure::Answered(RpcError::internal(format!(
+            "The server still asks for input after {MAX_INPUT_ROUNDS} rounds"
+        ))))
+    }
+
+    /// A copy has one level for all hosts, so it is asked for everything and each host's level applies here.
+    pub fn ask_for_logs(&self, lease: &Lease, viewer: &Viewer) {
+        let session = &lease.session;
+        let logs = || {
+            self.listing(viewer)
+                .is_some_and(|listing| listing.greeting.offers("logging"))
+        };
+        if !session.is_modern() && !session.wants_logs.swap(true, Ordering::Relaxed) && logs() {
+            let level = Object::default().with("level", &LogLevel::Debug).to_json();
+            session.tell(Message::request(
+                Id::Text("log-level".into()),
+                "logging/setLevel",
+                level,
+            ));
+        }
+    }
+}

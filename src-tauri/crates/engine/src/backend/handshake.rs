@@ -1,0 +1,107 @@
+//! Finds out which revision a backend speaks, and what it offers.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Failure;
+use super::session::Session;
+use crate::BackendError;
+use crate::wire::revision::{self, LEGACY, MODERN, SERVER_INFO_KEY};
+use crate::wire::{self, Message, Object};
+
+/// For requests that end with the session, or by a limit that their caller sets.
+pub(super) const UNTIMED: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
+/// What a server says of itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Greeting {
+    pub title: String,
+    pub instructions: String,
+    pub capabilities: Value,
+}
+
+impl Greeting {
+    fn read(result: &Value, info: &Value) -> Self {
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        Self {
+            title: format!("{} {}", text(&info["name"]), text(&info["title"]))
+                .trim()
+                .to_owned(),
+            instructions: text(&result["instructions"]),
+            capabilities: result["capabilities"].clone(),
+        }
+    }
+
+    pub fn offers(&self, capability: &str) -> bool {
+        !self.capabilities[capability].is_null()
+    }
+}
+
+/// A process gets `initialize` first: older ones exit or hang on any other opening, while a
+/// 2026-07-28 server must answer it with an error. Over HTTP asking first does no harm.
+pub(super) async fn greet(session: &Arc<Session>) -> Result<Greeting, BackendError> {
+    let greeted = if session.is_remote {
+        match discover(session).await {
+            Ok(greeting) => Ok(greeting),
+            Err(_) => initialize(session).await,
+        }
+    } else {
+        match initialize(session).await {
+            Err(refusal @ Failure::Answered(_)) => discover(session).await.map_err(|_| refusal),
+            greeted => greeted,
+        }
+    };
+    greeted.map_err(|failure| {
+        BackendError::new(
+            "handshake_failed",
+            format!("it refused to start a session: {failure}"),
+        )
+    })
+}
+
+async fn initialize(session: &Session) -> Result<Greeting, Failure> {
+    session.set_modern(false);
+    // A copy serves many hosts, so it is offered all that any of them might do.
+    let capabilities = json!({
+        "roots": { "listChanged": true },
+        "sampling": { "tools": {} },
+        "elicitation": { "form": {}, "url": {} },
+        "extensions": apps_extension(),
+    });
+    let hello = Object::default()
+        .with("protocolVersion", LEGACY[0])
+        .with("capabilities", &capabilities)
+        .with("clientInfo", &revision::implementation());
+    let result = ask(session, "initialize", hello).await?;
+    session.tell(Message::notification("notifications/initialized", None));
+    Ok(Greeting::read(&result, &result["serverInfo"]))
+}
+
+async fn discover(session: &Arc<Session>) -> Result<Greeting, Failure> {
+    session.set_modern(true);
+    let result = ask(session, "server/discover", Object::default()).await?;
+    if !result["supportedVersions"]
+        .as_array()
+        .is_some_and(|versions| versions.contains(&MODERN.into()))
+    {
+        return Err(Failure::Answered(wire::RpcError::internal(format!(
+            "it does not speak {MODERN}"
+        ))));
+    }
+    let changes = json!({ "toolsListChanged": true, "promptsListChanged": true, "resourcesListChanged": true });
+    tokio::spawn(session.clone().listen(changes));
+    Ok(Greeting::read(&result, &result["_meta"][SERVER_INFO_KEY]))
+}
+
+async fn ask(session: &Session, method: &str, params: Object) -> Result<Value, Failure> {
+    let result = session.request(method, params, UNTIMED).await?;
+    Ok(serde_json::from_str(result.get()).unwrap_or_default())
+}
+
+/// Servers list their `ui://` resources only for a client that can show them.
+pub(super) fn apps_extension() -> Value {
+    json!({ "io.modelcontextprotocol/ui": { "mimeTypes": ["text/html;profile=mcp-app"] } })
+}

@@ -1,0 +1,262 @@
+//! A configured server: what it lists, and the copies of it that run.
+
+mod error;
+mod fetch;
+mod follow;
+mod forward;
+mod handshake;
+mod inbound;
+mod instance;
+mod list_cache;
+mod listing;
+mod log;
+mod process;
+mod report;
+mod scope;
+mod session;
+mod supervisor;
+mod tool;
+mod transport;
+
+use std::sync::Arc;
+
+use mcp_router_config::Backend as Entry;
+use parking_lot::Mutex;
+use tokio_util::sync::CancellationToken;
+
+pub(crate) use error::Failure;
+pub(crate) use follow::Follower;
+pub(crate) use instance::Lease;
+pub(crate) use listing::{Item, Kind, Listing};
+pub(crate) use tool::Tool;
+
+use crate::BackendError;
+use crate::services::Services;
+use crate::workspace::{Viewer, Workspace};
+use instance::Instance;
+use list_cache::ListCache;
+use listing::Knowledge;
+use log::Log;
+use scope::Scope;
+
+pub(crate) struct Backend {
+    pub name: Arc<str>,
+    pub log: Arc<Log>,
+    services: Arc<Services>,
+    /// `None` for an entry that is only being tried.
+    cache: Option<ListCache>,
+    state: Mutex<State>,
+}
+
+struct State {
+    /// Replaced in place by an edit that needs no restart.
+    entry: Arc<Entry>,
+    uses_workspace: bool,
+    known: Knowledge,
+    /// The lists came from an earlier form of the entry, and stand in until this one answers.
+    inherited: bool,
+    instances: Vec<Arc<Instance>>,
+    /// Each fires when an earlier copy has ended, and so freed its ports and locks.
+    predecessors: Vec<CancellationToken>,
+    closed: bool,
+}
+
+impl Backend {
+    /// Knows what the disk cache knows, and starts nothing.
+    pub fn new(services: &Arc<Services>, entry: Entry) -> Arc<Self> {
+        let cache = ListCache::new(&services.paths, &entry);
+        Self::with_cache(services, entry, Some(cache))
+    }
+
+    /// Leaves no trace in the cache.
+    pub fn on_trial(services: &Arc<Services>, entry: Entry) -> Arc<Self> {
+        Self::with_cache(services, entry, None)
+    }
+
+    fn with_cache(services: &Arc<Services>, entry: Entry, cache: Option<ListCache>) -> Arc<Self> {
+        Arc::new(Self {
+            name: entry.name.as_str().into(),
+            log: Arc::new(Log::new(services.redactor.clone())),
+            services: services.clone(),
+            state: Mutex::new(State {
+                uses_workspace: entry.uses_workspace(),
+                entry: Arc::new(entry),
+                known: cache.as_ref().and_then(ListCache::read).unwrap_or_default(),
+                inherited: false,
+                instances: Vec::new(),
+                predecessors: Vec::new(),
+                closed: false,
+            }),
+            cache,
+        })
+    }
+
+    /// Stops this backend, and returns the one that takes its place.
+    pub fn succeed_with(&self, entry: Entry) -> Arc<Self> {
+        let successor = Self::new(&self.services, entry);
+        let predecessors = self.close();
+        let mut known = self.state.lock().known.clone();
+        known.asks_for_roots &= self.entry().transport == successor.entry().transport;
+        let mut state = successor.state.lock();
+        (state.predecessors, state.known, state.inherited) = (predecessors, known, true);
+        drop(state);
+        successor
+    }
+
+    pub fn entry(&self) -> Arc<Entry> {
+        self.state.lock().entry.clone()
+    }
+
+    pub fn set_entry(&self, entry: Entry) {
+        self.state.lock().entry = Arc::new(entry);
+    }
+
+    /// Stops every copy for good. The tokens fire as the copies end.
+    pub fn close(&self) -> Vec<CancellationToken> {
+        let mut state = self.state.lock();
+        state.closed = true;
+        state.stop_all();
+        state.predecessors.clone()
+    }
+
+    /// Starts every copy afresh, or one if there is none.
+    pub fn restart(self: &Arc<Self>) {
+        let mut state = self.state.lock();
+        let mut scopes: Vec<_> = state
+            .instances
+            .iter()
+            .map(|instance| instance.scope())
+            .collect();
+        if scopes.is_empty() && !state.uses_workspace {
+            scopes.push(Scope::default());
+        }
+        state.stop_all();
+        for scope in scopes {
+            self.instance(&mut state, scope);
+        }
+    }
+
+    /// The copy for this viewer, started if need be, and kept running while the lease is held.
+    pub async fn acquire(self: &Arc<Self>, viewer: &Viewer) -> Result<Lease, BackendError> {
+        loop {
+            let claim = {
+                let mut state = self.state.lock();
+                let scope = state.scope_for(viewer);
+                self.instance(&mut state, scope)
+                    .ok_or_else(BackendError::stopped)?
+                    .claim()
+            };
+            // While it started, it may have been replaced, or asked for roots and gone to another workspace.
+            if let Some(lease) = claim.into_lease().await?
+                && lease.instance().scope() == self.state.lock().scope_for(viewer)
+            {
+                return Ok(lease);
+            }
+        }
+    }
+
+    /// The copy for this viewer, only if it is running.
+    pub fn running(&self, viewer: &Viewer) -> Option<Lease> {
+        self.state.lock().find(viewer)?.lease_if_running()
+    }
+
+    fn instance(self: &Arc<Self>, state: &mut State, scope: Scope) -> Option<Arc<Instance>> {
+        if state.closed {
+            return None;
+        }
+        if let Some(existing) = state
+            .instances
+            .iter()
+            .find(|instance| instance.scope() == scope)
+        {
+            return Some(existing.clone());
+        }
+        let instance = Arc::new(Instance::new(scope));
+        state.instances.push(instance.clone());
+        state.predecessors.retain(|ended| !ended.is_cancelled());
+        let supervisor =
+            supervisor::supervise(self.clone(), instance.clone(), state.predecessors.clone());
+        self.services
+            .supervisors
+            .spawn_on(supervisor, &self.services.runtime);
+        self.services.status_changed();
+        Some(instance)
+    }
+
+    pub fn listing(&self, viewer: &Viewer) -> Option<Arc<Listing>> {
+        let state = self.state.lock();
+        let own = state.known.of(&state.scope_for(viewer).workspace);
+        own.or_else(|| state.known.latest().filter(|_| viewer.client.is_none()))
+            .cloned()
+    }
+
+    /// What it lists in each workspace.
+    pub fn listings(&self) -> Vec<Arc<Listing>> {
+        self.state.lock().known.listings().cloned().collect()
+    }
+
+    /// Changes what a copy's workspace lists, and tells hosts and the cache if that made a difference.
+    fn record(self: &Arc<Self>, instance: &Instance, change: impl FnOnce(&mut Listing)) {
+        let mut state = self.state.lock();
+        if !state.holds(instance) {
+            return;
+        }
+        if std::mem::take(&mut state.inherited) {
+            state.known.forget_lists();
+        }
+        if state.known.update(instance.scope().workspace, change) {
+            drop(state);
+            self.knowledge_changed();
+        }
+    }
+
+    fn forget_inherited_lists(&self) {
+        let mut state = self.state.lock();
+        if std::mem::take(&mut state.inherited) {
+            state.known.forget_lists();
+            self.services.lists_changed();
+        }
+    }
+
+    fn knowledge_changed(self: &Arc<Self>) {
+        self.services.lists_changed();
+        let backend = self.clone();
+        let save = move || {
+            if let Some(cache) = &backend.cache {
+                cache.write(
+                    || backend.state.lock().known.clone(),
+                    &backend.services.redactor,
+                );
+            }
+        };
+        self.services
+            .supervisors
+            .spawn_blocking_on(save, &self.services.runtime);
+    }
+}
+
+impl State {
+    fn find(&self, viewer: &Viewer) -> Option<&Arc<Instance>> {
+        let scope = self.scope_for(viewer);
+        self.instances
+            .iter()
+            .find(|instance| instance.scope() == scope)
+    }
+
+    fn holds(&self, instance: &Instance) -> bool {
+        self.instances
+            .iter()
+            .any(|held| std::ptr::eq(held.as_ref(), instance))
+    }
+
+    fn knows(&self, workspace: &Workspace) -> bool {
+        !self.inherited && self.known.of(workspace).is_some()
+    }
+
+    fn stop_all(&mut self) {
+        for instance in self.instances.drain(..) {
+            instance.stop.cancel();
+            self.predecessors.push(instance.ended.clone());
+        }
+    }
+}

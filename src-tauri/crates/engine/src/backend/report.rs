@@ -1,0 +1,63 @@
+//! A backend's state, as hosts and users are told it.
+
+use super::instance::Phase;
+use super::{Backend, Kind};
+use crate::workspace::Viewer;
+use crate::{BackendError, BackendState, BackendStatus};
+
+impl Backend {
+    /// Whether a list of this viewer's is unknown and on its way.
+    pub fn is_loading(&self, viewer: &Viewer, kind: Kind) -> bool {
+        let state = self.state.lock();
+        let listing = state
+            .known
+            .of(&state.scope_for(viewer).workspace)
+            .filter(|_| !state.inherited);
+        !listing.is_some_and(|listing| listing.has(kind))
+            && state
+                .find(viewer)
+                .is_some_and(|instance| instance.error().is_none())
+    }
+
+    /// Why this viewer's copy is down, or could not refresh its tools.
+    pub fn trouble(&self, viewer: &Viewer) -> Option<BackendError> {
+        self.state.lock().find(viewer)?.error()
+    }
+
+    /// With several copies, the one that most needs attention speaks for all.
+    pub fn status(&self) -> BackendStatus {
+        let state = self.state.lock();
+        let listing = state.known.latest();
+        let phases: Vec<_> = state
+            .instances
+            .iter()
+            .map(|instance| instance.phase())
+            .collect();
+        let at_rest = if listing.is_some() {
+            BackendState::Idle
+        } else {
+            BackendState::WaitingForHost
+        };
+        let shown = phases.iter().map(|phase| match phase {
+            Phase::Starting { installing: false } => BackendState::Starting,
+            Phase::Starting { installing: true } => BackendState::Installing,
+            Phase::Running(_) => BackendState::Running,
+            Phase::Failed { error, .. } if error.needs_sign_in => BackendState::NeedsSignIn,
+            Phase::Failed { .. } => BackendState::Failed,
+            Phase::Stopped => at_rest,
+        });
+        BackendStatus {
+            name: self.name.to_string(),
+            state: shown.max().unwrap_or(at_rest),
+            tool_count: listing.map(|listing| listing.tools.valid.len() as u32),
+            instances: phases
+                .iter()
+                .filter(|phase| matches!(phase, Phase::Running(_)))
+                .count() as u32,
+            error: state.instances.iter().find_map(|instance| instance.error()),
+            warnings: listing
+                .map(|listing| listing.tools.warnings.clone())
+                .unwrap_or_default(),
+        }
+    }
+}

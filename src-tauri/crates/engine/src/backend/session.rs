@@ -1,0 +1,251 @@
+//! The requests in flight to one running backend.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::{Notify, mpsc, oneshot};
+use tokio::time::{Instant, timeout_at};
+use tokio_util::sync::CancellationToken;
+
+use super::follow::Followed;
+use super::{Failure, Kind};
+use crate::BackendError;
+use crate::host::Caller;
+use crate::limits::MAX_REQUESTS_IN_FLIGHT;
+use crate::wire::{Frame, Id, Json, Message, Object, json};
+use crate::workspace::Viewer;
+
+/// A backend may still act on a cancelled call for this long.
+const AFTERMATH: Duration = Duration::from_secs(10);
+/// Hosts remembered as users of one session.
+const MAX_USERS: usize = 256;
+
+pub(super) struct Session {
+    outgoing: mpsc::WeakSender<Frame>,
+    pub is_remote: bool,
+    is_modern: AtomicBool,
+    pub wants_logs: AtomicBool,
+    state: Mutex<State>,
+    stale: [Notify; Kind::COUNT],
+    pub followed: Followed,
+    /// The backend's own requests that hosts are working on, so that it can cancel them.
+    pub relayed: Mutex<HashMap<Id, CancellationToken>>,
+    pub closed: CancellationToken,
+}
+
+#[derive(Default)]
+struct State {
+    last_id: u64,
+    in_flight: HashMap<u64, InFlight>,
+    users: Vec<Viewer>,
+    /// When each connection last cancelled a request.
+    abandoned: HashMap<Option<u64>, Instant>,
+    closed_by: Option<BackendError>,
+}
+
+struct InFlight {
+    reply: oneshot::Sender<Result<Json, Failure>>,
+    caller: Option<Arc<Caller>>,
+    last_sign_of_life: Instant,
+}
+
+impl Session {
+    pub fn new(outgoing: mpsc::WeakSender<Frame>, is_remote: bool) -> Self {
+        Self {
+            outgoing,
+            is_remote,
+            is_modern: AtomicBool::new(false),
+            wants_logs: AtomicBool::new(false),
+            state: Mutex::default(),
+            stale: Default::default(),
+            followed: Followed::default(),
+            relayed: Mutex::default(),
+            closed: CancellationToken::new(),
+        }
+    }
+
+    pub fn is_modern(&self) -> bool {
+        self.is_modern.load(Ordering::Relaxed)
+    }
+
+    pub fn set_modern(&self, is_modern: bool) {
+        self.is_modern.store(is_modern, Ordering::Relaxed);
+    }
+
+    pub fn mark_stale(&self, kind: Kind) {
+        self.stale[kind as usize].notify_one();
+    }
+
+    pub async fn stale(&self, kind: Kind) {
+        self.stale[kind as usize].notified().await;
+    }
+
+    /// Never waits: a backend that has stopped reading loses the message.
+    pub fn tell(&self, message: Message) {
+        if let Some(outgoing) = self.outgoing.upgrade() {
+            let _ = outgoing.try_send(message.into());
+        }
+    }
+
+    /// Sends a request once. `params` is given the request's number, which doubles as its progress token.
+    /// Dropping the future cancels the request.
+    pub async fn exchange(
+        &self,
+        method: &str,
+        params: impl FnOnce(u64) -> Json,
+        caller: Option<&Arc<Caller>>,
+        patience: Duration,
+    ) -> Result<Json, Failure> {
+        let (reply, mut answer) = oneshot::channel();
+        let id = self.register(reply, caller)?;
+        let mut ticket = Ticket {
+            session: self,
+            id,
+            sent: false,
+        };
+        let mut deadline = Instant::now() + patience;
+        if let Some(outgoing) = self.outgoing.upgrade() {
+            let sending = outgoing.send(Message::request(id, method, params(id)).into());
+            let sent = timeout_at(deadline, self.closed.run_until_cancelled(sending)).await;
+            ticket.sent = sent.map_err(|_| Failure::Timeout(patience))?.is_some();
+        }
+        loop {
+            if let Ok(answer) = timeout_at(deadline, &mut answer).await {
+                return answer.unwrap_or_else(|_| Err(BackendError::stopped().into()));
+            }
+            if let Some(request) = self.state.lock().in_flight.get(&id) {
+                deadline = request.last_sign_of_life + patience;
+                if deadline <= Instant::now() {
+                    return Err(Failure::Timeout(patience));
+                }
+            }
+        }
+    }
+
+    fn register(
+        &self,
+        reply: oneshot::Sender<Result<Json, Failure>>,
+        caller: Option<&Arc<Caller>>,
+    ) -> Result<u64, BackendError> {
+        let mut state = self.state.lock();
+        if let Some(cause) = &state.closed_by {
+            return Err(cause.clone());
+        }
+        if caller.is_some() && state.in_flight.len() >= MAX_REQUESTS_IN_FLIGHT {
+            let busy = format!(
+                "it has not answered {MAX_REQUESTS_IN_FLIGHT} earlier requests, which is the limit"
+            );
+            return Err(BackendError::new("overloaded", busy));
+        }
+        if let Some(caller) = caller
+            && !state
+                .users
+                .iter()
+                .any(|user| user.connection == caller.connection_id())
+        {
+            if state.users.len() == MAX_USERS {
+                state.users.remove(0);
+            }
+            state.users.push(caller.viewer());
+        }
+        state.last_id += 1;
+        let id = state.last_id;
+        state.in_flight.insert(
+            id,
+            InFlight {
+                reply,
+                caller: caller.cloned(),
+                last_sign_of_life: Instant::now(),
+            },
+        );
+        Ok(id)
+    }
+
+    /// An unknown id, or a second answer, is ignored.
+    pub fn answer(&self, id: u64, answer: Result<Json, Failure>) {
+        if let Some(request) = self.state.lock().in_flight.remove(&id) {
+            let _ = request.reply.send(answer);
+        }
+    }
+
+    /// Renews a request's time-out, and says whose it is.
+    pub fn renew(&self, id: u64) -> Option<Arc<Caller>> {
+        let mut state = self.state.lock();
+        let request = state.in_flight.get_mut(&id)?;
+        request.last_sign_of_life = Instant::now();
+        request.caller.clone()
+    }
+
+    /// The request that a message of the backend's comes from, if it can only be one host's.
+    pub fn cause_of(&self, related: Option<&Id>) -> Option<(u64, Arc<Caller>)> {
+        let state = self.state.lock();
+        if let Some(id) = related.and_then(Id::number) {
+            return Some((id, state.in_flight.get(&id)?.caller.clone()?));
+        }
+        let calls = || {
+            state
+                .in_flight
+                .iter()
+                .filter_map(|(id, request)| Some((*id, request.caller.as_ref()?)))
+        };
+        let (id, latest) = calls().max_by_key(|(id, _)| *id)?;
+        let abandoning = state
+            .abandoned
+            .iter()
+            .filter(|(_, at)| at.elapsed() < AFTERMATH)
+            .map(|(who, _)| *who);
+        let mut suspects = calls()
+            .map(|(_, caller)| caller.connection_id())
+            .chain(abandoning);
+        suspects
+            .all(|suspect| suspect == latest.connection_id())
+            .then(|| (id, latest.clone()))
+    }
+
+    /// Everybody who has sent it a request.
+    pub fn users(&self) -> Vec<Viewer> {
+        self.state.lock().users.clone()
+    }
+
+    pub fn close(&self, cause: BackendError) {
+        let mut state = self.state.lock();
+        for (_, request) in state.in_flight.drain() {
+            let _ = request.reply.send(Err(cause.clone().into()));
+        }
+        state.closed_by = Some(cause);
+        self.closed.cancel();
+    }
+}
+
+/// Cancels its request if that is still unanswered when the waiter goes.
+struct Ticket<'a> {
+    session: &'a Session,
+    id: u64,
+    sent: bool,
+}
+
+impl Drop for Ticket<'_> {
+    fn drop(&mut self) {
+        let mut state = self.session.state.lock();
+        let Some(request) = state.in_flight.remove(&self.id).filter(|_| self.sent) else {
+            return;
+        };
+        let mut params = Object::default().with("requestId", &self.id);
+        if let Some(caller) = request.caller {
+            state.abandoned.retain(|_, at| at.elapsed() < AFTERMATH);
+            state
+                .abandoned
+                .insert(caller.connection_id(), Instant::now());
+            if let Some(reason) = caller.cancel_reason.get() {
+                params.set("reason", reason);
+            }
+        }
+        self.session.tell(Message::notification(
+            "notifications/cancelled",
+            Some(json(&params)),
+        ));
+    }
+}

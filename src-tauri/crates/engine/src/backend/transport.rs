@@ -1,0 +1,138 @@
+//! Opens and closes the way to a backend: a child process, or a URL.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use mcp_router_config::Target;
+use tokio::time::timeout;
+
+use super::Backend;
+use super::log::Log;
+use super::process::Child;
+use super::session::Session;
+use crate::BackendError;
+use crate::remote::Ending;
+use crate::wire::{Frame, Link};
+use crate::workspace::Workspace;
+
+/// Programs that fetch the server before they run it.
+const PACKAGE_RUNNERS: [&str; 9] = [
+    "npx", "pnpx", "pnpm", "bunx", "uvx", "uv", "pipx", "docker", "podman",
+];
+/// For a remote server to be told that its session is over.
+const FAREWELL: Duration = Duration::from_secs(2);
+
+pub(super) struct Transport {
+    pub session: Arc<Session>,
+    pub is_package_runner: bool,
+    link: Link,
+    far_end: FarEnd,
+}
+
+enum FarEnd {
+    Child(Box<Child>),
+    Remote(Ending),
+}
+
+impl Transport {
+    pub async fn open(backend: &Backend, workspace: &Workspace) -> Result<Self, BackendError> {
+        let (services, entry, folder) = (
+            backend.services.clone(),
+            backend.entry(),
+            workspace.first_folder(),
+        );
+        let resolve = move || {
+            entry.resolve(
+                &services.settings().child_environment,
+                folder.as_deref(),
+                &services.keyring,
+            )
+        };
+        let launch = backend.services.blocking(resolve).await?;
+        backend.services.redactor.add_all(&launch.secrets);
+        let (link, far_end, is_package_runner) = match launch.target {
+            Target::Process(process) => {
+                let (link, child) = Child::spawn(&process, &backend.log)?;
+                let program = process.program.file_stem().unwrap_or_default();
+                (
+                    link,
+                    FarEnd::Child(Box::new(child)),
+                    PACKAGE_RUNNERS.iter().any(|runner| program == *runner),
+                )
+            }
+            Target::Remote(remote) => {
+                let (link, ending) = backend.services.remotes.connect(&backend.name, remote);
+                (link, FarEnd::Remote(ending), false)
+            }
+        };
+        let session = Session::new(
+            link.outgoing.downgrade(),
+            matches!(far_end, FarEnd::Remote(_)),
+        );
+        Ok(Self {
+            session: Arc::new(session),
+            is_package_runner,
+            link,
+            far_end,
+        })
+    }
+
+    /// Hands over each message, until the backend is gone.
+    pub async fn receive(&mut self, handle: impl Fn(Frame)) {
+        let incoming = &mut self.link.incoming;
+        let messages = async {
+            while let Some(frame) = incoming.recv().await {
+                handle(frame);
+            }
+        };
+        match &mut self.far_end {
+            // A grandchild can hold the pipe open after the server has died.
+            FarEnd::Child(child) => tokio::select! {
+                () = messages => {}
+                () = child.exited() => {}
+            },
+            FarEnd::Remote(_) => messages.await,
+        }
+    }
+
+    /// The cause behind a failed start, or without a symptom, behind the backend's going away.
+    pub async fn explain(&mut self, symptom: Option<BackendError>, log: &Log) -> BackendError {
+        let mut error = match (&mut self.far_end, symptom) {
+            (FarEnd::Remote(ending), symptom) => {
+                let closed = || BackendError::new("exited", "the connection was closed");
+                return ending
+                    .cause()
+                    .map(Into::into)
+                    .or(symptom)
+                    .unwrap_or_else(closed);
+            }
+            (FarEnd::Child(_), Some(symptom)) => symptom,
+            (FarEnd::Child(child), None) => BackendError::new("exited", child.fate().await),
+        };
+        if let Some(last_words) = log.last_words() {
+            error.message += &format!("\nIts last output:\n{last_words}");
+        }
+        error
+    }
+
+    /// Fails the requests in flight, and returns once nothing of the backend is left.
+    pub async fn close(self, cause: BackendError) -> Option<Ending> {
+        self.session.close(cause);
+        let Link {
+            outgoing,
+            mut incoming,
+        } = self.link;
+        drop(outgoing);
+        let drain = async { while incoming.recv().await.is_some() {} };
+        match self.far_end {
+            FarEnd::Child(child) => {
+                let (_, ()) = tokio::join!(timeout(FAREWELL, drain), child.stop());
+                None
+            }
+            FarEnd::Remote(ending) => {
+                let _ = timeout(FAREWELL, drain).await;
+                Some(ending)
+            }
+        }
+    }
+}

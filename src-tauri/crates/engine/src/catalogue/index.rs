@@ -1,0 +1,140 @@
+//! The search index of a catalogue: built when first needed, and kept while the tools stay the same.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use mcp_router_config::Config;
+use mcp_router_routing::{self as routing, CustomIntent, Index};
+use serde::Deserialize;
+use tokio::sync::OnceCell;
+
+use super::{Catalogue, ListedTool, Server};
+use crate::services::Services;
+use crate::wire::{Json, Object};
+
+pub(crate) struct LazyIndex {
+    /// Covers everything that the index is built from.
+    pub digest: u64,
+    pub intents: Vec<CustomIntent>,
+    built: OnceCell<Arc<Index>>,
+}
+
+impl LazyIndex {
+    pub(super) fn for_tools(
+        servers: &[Server],
+        tools: &[ListedTool],
+        config: &Config,
+        previous: Option<&Arc<Self>>,
+    ) -> Arc<Self> {
+        let mut digest = DefaultHasher::new();
+        for Server {
+            entry,
+            listing,
+            tools,
+            ..
+        } in servers
+        {
+            (&entry.name, &entry.description, &entry.capabilities, tools).hash(&mut digest);
+            (&listing.greeting.title, &listing.greeting.instructions).hash(&mut digest);
+        }
+        tools
+            .iter()
+            .for_each(|listed| (&listed.names.name, listed.tool.digest).hash(&mut digest));
+        let intents = config.intents.iter().map(|(name, intent)| {
+            (name, &intent.keywords, &intent.boosts, &intent.examples).hash(&mut digest);
+            let intent = intent.clone();
+            CustomIntent {
+                name: name.clone(),
+                keywords: intent.keywords,
+                boosts: intent.boosts,
+                examples: intent.examples,
+            }
+        });
+        let intents = intents.collect();
+        let digest = digest.finish();
+        let reusable = previous
+            .filter(|previous| previous.digest == digest)
+            .cloned();
+        reusable.unwrap_or_else(|| {
+            Arc::new(Self {
+                digest,
+                intents,
+                built: OnceCell::new(),
+            })
+        })
+    }
+}
+
+impl Catalogue {
+    pub async fn search_index(self: &Arc<Self>, services: &Services) -> Arc<Index> {
+        let build = || {
+            let catalogue = self.clone();
+            services.blocking(move || {
+                let servers = catalogue
+                    .servers
+                    .iter()
+                    .map(|server| catalogue.describe(server));
+                Arc::new(Index::new(servers, &catalogue.index.intents))
+            })
+        };
+        self.index.built.get_or_init(build).await.clone()
+    }
+
+    fn describe(&self, server: &Server) -> routing::Server {
+        routing::Server {
+            name: server.entry.name.clone(),
+            description: server.entry.description.clone().unwrap_or_default(),
+            capabilities: server.entry.capabilities.clone(),
+            title: server.listing.greeting.title.clone(),
+            instructions: server.listing.greeting.instructions.clone(),
+            tools: self.tools[server.tools.clone()]
+                .iter()
+                .map(describe_tool)
+                .collect(),
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Definition {
+    title: String,
+    annotations: Object,
+    input_schema: Schema,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Schema {
+    properties: IndexMap<String, Json>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Parameter {
+    description: String,
+}
+
+fn describe_tool(listed: &ListedTool) -> routing::Tool {
+    let definition: Definition =
+        serde_json::from_str(listed.tool.definition.get()).unwrap_or_default();
+    let parameters = definition
+        .input_schema
+        .properties
+        .iter()
+        .map(|(name, schema)| {
+            let parameter: Parameter = serde_json::from_str(schema.get()).unwrap_or_default();
+            format!("{name} {}\n", parameter.description)
+        });
+    routing::Tool {
+        name: listed.tool.name.to_string(),
+        listed_name: listed.names.name.to_string(),
+        description: listed.tool.description.clone(),
+        parameters: parameters.collect(),
+        title: Some(definition.title)
+            .filter(|title| !title.is_empty())
+            .or(definition.annotations.text("title"))
+            .unwrap_or_default(),
+    }
+}

@@ -1,0 +1,212 @@
+//! The loop that reads one host's messages. Each request gets a task, so none waits for another.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
+use tokio::task::{AbortHandle, JoinSet};
+use tokio_util::task::AbortOnDropHandle;
+
+use super::Connection;
+use super::listed::Listed;
+use crate::Engine;
+use crate::limits::MAX_REQUESTS_IN_FLIGHT;
+use crate::services::finished;
+use crate::wire::{Id, Link, Message, Object, RpcError};
+use crate::workspace::Workspace;
+
+/// What is known of a host before it speaks.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Attachment {
+    /// The folders that it has open, for when it gives no roots.
+    pub workspace_folders: Vec<PathBuf>,
+}
+
+impl Engine {
+    /// Serves a host until its link ends or the engine shuts down, then cancels its requests.
+    pub async fn attach(&self, link: Link, attachment: Attachment) {
+        let listed = Listed::new(self.0.usage.most_used());
+        let connection = Arc::new(Connection::new(
+            &link.outgoing,
+            Workspace::of_folders(&attachment.workspace_folders),
+            listed,
+        ));
+        self.services().hosts.lock().push(connection.clone());
+        let mut serving = Serving {
+            engine: self.clone(),
+            connection,
+            tasks: JoinSet::new(),
+            in_flight: HashMap::new(),
+            announcer: None,
+            roots: None,
+        };
+        let closing = self.0.closing.clone();
+        let task = self
+            .services()
+            .runtime
+            .spawn(async move { closing.run_until_cancelled(serving.run(link)).await });
+        finished(AbortOnDropHandle::new(task).await).await;
+    }
+}
+
+struct Serving {
+    engine: Engine,
+    connection: Arc<Connection>,
+    tasks: JoinSet<Id>,
+    in_flight: HashMap<Id, InFlight>,
+    announcer: Option<AbortOnDropHandle<()>>,
+    roots: Option<AbortOnDropHandle<()>>,
+}
+
+struct InFlight {
+    task: AbortHandle,
+    cancel_reason: Arc<OnceLock<String>>,
+}
+
+impl Serving {
+    async fn run(&mut self, mut link: Link) {
+        loop {
+            tokio::select! {
+                biased;
+                Some(ended) = self.tasks.join_next_with_id() => self.forget(ended).await,
+                frame = link.incoming.recv() => match frame {
+                    Some(frame) => self.handle(frame.message).await,
+                    None => return,
+                },
+                () = link.outgoing.closed() => return,
+            }
+        }
+    }
+
+    async fn handle(&mut self, message: Message) {
+        match message {
+            Message::Request { id, method, params } => {
+                if let Err(refusal) = self.start(id.clone(), method, Object::of(params.as_deref()))
+                {
+                    self.connection
+                        .send(Message::response(id.clone(), Err(refusal)), Some(id))
+                        .await;
+                }
+            }
+            Message::Notification { method, params } => {
+                self.notification(&method, &Object::of(params.as_deref()))
+            }
+            Message::Response {
+                id: Some(id),
+                outcome,
+            } => self.connection.answered(&id, outcome),
+            Message::Response { id: None, .. } => {}
+        }
+    }
+
+    fn start(&mut self, id: Id, method: String, mut params: Object) -> Result<(), RpcError> {
+        if self.tasks.len() >= MAX_REQUESTS_IN_FLIGHT {
+            return Err(RpcError::internal(format!(
+                "The limit is {MAX_REQUESTS_IN_FLIGHT} unanswered requests from one host"
+            )));
+        }
+        let mut meta = params.take_object("_meta");
+        let (engine, connection) = (self.engine.clone(), self.connection.clone());
+        // Here and not in the task, so that the next request finds it done.
+        let identity = engine.identify(&connection, &method, &params, &mut meta)?;
+        if method == "initialize" {
+            let announcer = engine.clone().announce_to_session(connection.clone());
+            self.announcer = Some(AbortOnDropHandle::new(tokio::spawn(announcer)));
+        }
+        let cancel_reason = Arc::<OnceLock<String>>::default();
+        let request = super::requests::Request {
+            id: id.clone(),
+            method,
+            params,
+            meta,
+            identity,
+            cancel_reason: cancel_reason.clone(),
+        };
+        let task = self.tasks.spawn(async move {
+            let id = request.id.clone();
+            let outcome = engine.answer(&connection, request).await;
+            connection
+                .send(Message::response(id.clone(), outcome), Some(id.clone()))
+                .await;
+            id
+        });
+        self.in_flight.insert(
+            id,
+            InFlight {
+                task,
+                cancel_reason,
+            },
+        );
+        Ok(())
+    }
+
+    async fn forget(&mut self, ended: Result<(tokio::task::Id, Id), tokio::task::JoinError>) {
+        match ended {
+            // A host may have used the id again already.
+            Ok((task, id))
+                if self
+                    .in_flight
+                    .get(&id)
+                    .is_some_and(|request| request.task.id() == task) =>
+            {
+                self.in_flight.remove(&id);
+            }
+            Err(error) if error.is_panic() => {
+                let id = self
+                    .in_flight
+                    .extract_if(|_, request| request.task.id() == error.id())
+                    .next()
+                    .map(|(id, _)| id);
+                let outcome = Err(RpcError::internal(
+                    "MCP Router hit a bug while handling this request",
+                ));
+                self.connection
+                    .send(
+                        Message::Response {
+                            id: id.clone(),
+                            outcome,
+                        },
+                        id,
+                    )
+                    .await;
+            }
+            _ => {}
+        }
+    }
+
+    fn notification(&mut self, method: &str, params: &Object) {
+        match method {
+            "notifications/cancelled" => {
+                if let Some(request) = params
+                    .get("requestId")
+                    .and_then(|id: Id| self.in_flight.remove(&id))
+                {
+                    params
+                        .text("reason")
+                        .map(|reason| request.cancel_reason.set(reason));
+                    request.task.abort();
+                }
+            }
+            "notifications/initialized" | "notifications/roots/list_changed" => {
+                let asking = self.engine.clone().learn_roots(self.connection.clone());
+                self.roots = Some(AbortOnDropHandle::new(tokio::spawn(asking)));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Drop for Serving {
+    fn drop(&mut self) {
+        self.connection.closed.cancel();
+        self.connection.state.lock().subscriptions.clear();
+        self.engine
+            .services()
+            .hosts
+            .lock()
+            .retain(|host| host.id != self.connection.id);
+        self.engine.hosts_changed();
+    }
+}

@@ -1,0 +1,119 @@
+//! Chooses the servers for a request, and falls back when the choice cannot be had or used.
+
+use std::time::Instant;
+
+use mcp_router_routing::{Index, Ranking};
+use mcp_router_telemetry::{FallbackReason, PickSource, RoutingEvent};
+
+use super::Request;
+use super::router_model::{self, Candidate};
+use crate::Engine;
+use crate::catalogue::View;
+
+pub(crate) enum Picker {
+    /// The router model, if there is one.
+    Model,
+    BuiltIn,
+    /// The servers that the model picked for the same query before.
+    Earlier(Vec<String>),
+}
+
+impl Engine {
+    /// `None` means the whole catalogue.
+    pub(super) async fn pick(
+        &self,
+        request: &Request,
+        index: &Index,
+        ranking: &mut Ranking,
+        event: &mut RoutingEvent,
+    ) -> Option<Vec<usize>> {
+        let view = &request.view;
+        let by_name = match &request.picker {
+            Picker::Model => self.ask_router_model(request, index, event).await,
+            Picker::BuiltIn => Vec::new(),
+            Picker::Earlier(names) => names.clone(),
+        };
+        let mut picked = view.servers.clone();
+        picked.retain(|server| by_name.contains(&view.server(*server).entry.name));
+        event.routing_ran = true;
+        event.pick_source = Some(if picked.is_empty() {
+            PickSource::Keyword
+        } else {
+            PickSource::Llm
+        });
+        if !picked.is_empty() {
+            ranking.raise(&picked);
+        } else if ranking.servers.is_empty() {
+            // The request points to no server, which is no server's fault.
+            event.servers = names(view, &view.servers);
+            return None;
+        } else {
+            picked = ranking.servers.clone();
+        }
+        event.servers = names(view, &picked);
+        let servers = || picked.iter().map(|server| view.server(*server));
+        event.selective_fetch_had_error =
+            servers().any(|server| server.backend.trouble(&view.viewer).is_some());
+        event.selective_tools_were_empty = servers().all(|server| server.tools.is_empty());
+        event.fallback_reason = match (
+            event.selective_fetch_had_error,
+            event.selective_tools_were_empty,
+        ) {
+            (true, _) => FallbackReason::SelectiveFetchError,
+            (false, true) => FallbackReason::SelectiveToolsEmpty,
+            (false, false) => return Some(picked),
+        };
+        event.fell_back_to_full_tool_list = true;
+        None
+    }
+
+    /// No names if there is no model, or no usable answer.
+    async fn ask_router_model(
+        &self,
+        request: &Request,
+        index: &Index,
+        event: &mut RoutingEvent,
+    ) -> Vec<String> {
+        let (view, settings) = (&request.view, &request.view.catalogue.settings);
+        let Some(model) = &settings.config.router_model else {
+            return Vec::new();
+        };
+        let candidate = |&server: &usize| Candidate {
+            name: &view.server(server).entry.name,
+            summary: index.summary(server),
+        };
+        let candidates: Vec<_> = view.servers.iter().map(candidate).collect();
+        let (began, query) = (Instant::now(), request.query.as_deref().unwrap_or_default());
+        let asking = router_model::ask(
+            self.services(),
+            model,
+            &settings.router_model_client,
+            query,
+            &candidates,
+        );
+        let answer = request.cancel.run_until_cancelled(asking).await;
+        event.llm_router_latency_ms = Some(began.elapsed().as_secs_f64() * 1e3);
+        event.fallback_reason = match answer {
+            None => FallbackReason::LlmAbort,
+            Some(Err(error)) => {
+                tracing::debug!("{error}");
+                error.reason()
+            }
+            Some(Ok(answer)) => {
+                event.llm_router_usage = answer.usage;
+                if !answer.servers.is_empty() {
+                    return answer.servers;
+                }
+                FallbackReason::LlmEmptyOutput
+            }
+        };
+        Vec::new()
+    }
+}
+
+pub(super) fn names(view: &View, servers: &[usize]) -> Vec<String> {
+    servers
+        .iter()
+        .map(|server| view.server(*server).entry.name.clone())
+        .collect()
+}

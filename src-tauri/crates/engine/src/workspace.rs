@@ -1,0 +1,86 @@
+//! The folders that a host has open, and who is looking at the catalogue.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Root {
+    uri: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+}
+
+/// A host's roots. Empty if it has no folder open, or does not say.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Workspace(Arc<[Root]>);
+
+impl Workspace {
+    pub fn of_folders(folders: &[PathBuf]) -> Self {
+        let uris = folders
+            .iter()
+            .filter_map(|folder| Url::from_file_path(folder).ok());
+        Self(
+            uris.map(|uri| Root {
+                uri: uri.into(),
+                name: None,
+            })
+            .collect(),
+        )
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.0.iter().filter_map(|root| {
+            let bare_path = || {
+                Path::new(&root.uri)
+                    .is_absolute()
+                    .then(|| root.uri.clone().into())
+            };
+            Url::parse(&root.uri)
+                .ok()
+                .and_then(|uri| uri.to_file_path().ok())
+                .or_else(bare_path)
+        })
+    }
+
+    /// What `${workspaceFolder}` stands for.
+    pub fn first_folder(&self) -> Option<PathBuf> {
+        self.folders().next()
+    }
+
+    fn uris(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|root| root.uri.trim_end_matches('/'))
+    }
+}
+
+/// Two hosts may label the same folder differently.
+impl PartialEq for Workspace {
+    fn eq(&self, other: &Self) -> bool {
+        self.uris().eq(other.uris())
+    }
+}
+
+/// Decides which backends can be seen, and which copy of each is used.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Viewer {
+    /// The host's name for itself. `None` is the user, who sees every backend.
+    pub client: Option<Arc<str>>,
+    pub workspace: Workspace,
+    pub connection: Option<u64>,
+}
+
+impl Viewer {
+    /// How telemetry and plugins name it.
+    pub fn label(&self) -> &str {
+        let Some(client) = &self.client else {
+            return "router";
+        };
+        mcp_router_config::host_id(client).unwrap_or(client)
+    }
+}
