@@ -26,7 +26,7 @@ impl Known {
         self.0.lock()[kind as usize].replace(digest) != Some(digest)
     }
 
-    fn has(&self, kind: Kind) -> bool {
+    pub fn has(&self, kind: Kind) -> bool {
         self.0.lock()[kind as usize].is_some()
     }
 }
@@ -57,6 +57,15 @@ pub(super) fn on_stream(mut params: Object, stream: Option<&Id>) -> Object {
         params
     } else {
         params.with("_meta", &meta)
+    }
+}
+
+impl Connection {
+    pub(super) async fn announce_change(&self, kind: Kind, stream: Option<&Id>) {
+        let params = stream.map(|stream| on_stream(Object::default(), Some(stream)).to_json());
+        let method = format!("notifications/{}/list_changed", kind.capability());
+        self.send(Message::notification(&method, params), stream.cloned())
+            .await;
     }
 }
 
@@ -93,12 +102,7 @@ impl Engine {
                     && told != Some(kind.capability())
                 {
                     told = Some(kind.capability());
-                    let params =
-                        stream.map(|stream| on_stream(Object::default(), Some(stream)).to_json());
-                    let method = format!("notifications/{}/list_changed", kind.capability());
-                    connection
-                        .send(Message::notification(&method, params), stream.cloned())
-                        .await;
+                    connection.announce_change(kind, stream).await;
                 }
             }
             tokio::select! {

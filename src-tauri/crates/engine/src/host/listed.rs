@@ -205,7 +205,14 @@ impl Engine {
         self.first_view(connection, Kind::Tools).await;
         let set = self.tool_set(connection).await;
         let tools = || set.tools.iter().map(|tool| set.view.tool(*tool));
-        connection.listed.known.set(Kind::Tools, set.digest);
+        // A host that fetches before it was told is told all the same: another part of it may hold the old list.
+        let was_known = connection.listed.known.has(Kind::Tools);
+        if connection.listed.known.set(Kind::Tools, set.digest)
+            && was_known
+            && !connection.is_modern()
+        {
+            connection.announce_change(Kind::Tools, None).await;
+        }
         let mut state = connection.listed.state.lock();
         state
             .offered
