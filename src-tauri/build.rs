@@ -21,7 +21,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Err(error) => println!("cargo::error=The window could not be built: {error}"),
     }
 
-    println!("cargo::rerun-if-changed=icons");
     println!("cargo::rerun-if-changed=src-tauri/capabilities");
     println!("cargo::rerun-if-changed=src-tauri/permissions");
     let attributes = Attributes::new()

@@ -4,31 +4,32 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-const LOCK_FILE: &str = "package-lock.json";
-const SOURCES: [&str; 8] = [
-    "src",
-    "index.html",
-    "charts.html",
-    "package.json",
-    LOCK_FILE,
-    "svelte.config.js",
-    "tsconfig.json",
-    "vite.config.js",
+const SOURCES: [&str; 9] = [
+    "icons",
+    "ui/src",
+    "ui/index.html",
+    "ui/charts.html",
+    "ui/package.json",
+    "ui/package-lock.json",
+    "ui/svelte.config.js",
+    "ui/tsconfig.json",
+    "ui/vite.config.js",
 ];
 
 /// Returns the folder of the built pages.
 pub fn build() -> io::Result<PathBuf> {
-    let copy = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("ui");
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let copy = out.join("ui");
     fs::create_dir_all(&copy)?;
     if copy.join("src").exists() {
         fs::remove_dir_all(copy.join("src"))?;
     }
     for source in SOURCES {
-        println!("cargo::rerun-if-changed=ui/{source}");
-        copy_tree(&Path::new("ui").join(source), &copy.join(source))?;
+        println!("cargo::rerun-if-changed={source}");
+        copy_tree(Path::new(source), &out.join(source))?;
     }
 
-    let lock = fs::read(copy.join(LOCK_FILE))?;
+    let lock = fs::read(copy.join("package-lock.json"))?;
     let installed = copy.join("node_modules").join(".installed-lock");
     if !fs::read(&installed).is_ok_and(|previous| previous == lock) {
         npm(&copy, "ci --omit=dev --prefer-offline --no-audit --no-fund")?;

@@ -1,0 +1,118 @@
+//! The commands of the Activity window.
+
+use std::collections::BTreeMap;
+
+use mcp_router_config::{Config, Edit, ToolMark};
+use mcp_router_telemetry::{Dashboard, Filter, History, Setup, ZonedDateTime, database_in};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tauri::{Emitter, Manager, State, WebviewWindow};
+use ts_rs::TS;
+
+use crate::failure::Failure;
+use crate::shell::Shell;
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Activity {
+    dashboard: Dashboard,
+    recording: bool,
+    /// By server, the missed tools that are in `alwaysInclude` by now.
+    always_included: BTreeMap<String, Vec<String>>,
+}
+
+/// The only changes that this window can make to router.json.
+#[derive(Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Remedy {
+    Record,
+    RouterTimeout { ms: u32 },
+    Threshold { servers: u32 },
+    SwitchOff { server: String },
+    AlwaysInclude { server: String, tool: String },
+}
+
+#[tauri::command]
+pub async fn activity(shell: State<'_, Shell>, filter: Filter) -> Result<Activity, Failure> {
+    let read = move |shell: &Shell| {
+        let config = shell.engine.config();
+        let history = History::new(database_in(&shell.paths.data_dir));
+        let dashboard = history.dashboard(&filter, &setup(&config), &ZonedDateTime::now())?;
+        Ok::<_, Failure>(Activity {
+            recording: config.telemetry.enabled,
+            always_included: always_included(&dashboard, &config),
+            dashboard,
+        })
+    };
+    shell.blocking(read).await
+}
+
+#[tauri::command]
+pub async fn apply_remedy(shell: State<'_, Shell>, remedy: Remedy) -> Result<(), Failure> {
+    shell
+        .change(|shell| shell.file.edit(&[remedy.into()]))
+        .await
+}
+
+/// Tells the window of new events, and of changes to the settings that its advice depends on.
+pub async fn push_changes(window: WebviewWindow) {
+    let engine = window.state::<Shell>().engine.clone();
+    let (mut events, mut settings) = (engine.telemetry_changes(), engine.changes());
+    loop {
+        let changed = tokio::select! {
+            changed = events.changed() => changed,
+            changed = settings.changed() => changed,
+        };
+        if changed.is_err() || window.emit("telemetry", ()).is_err() {
+            return;
+        }
+    }
+}
+
+fn setup(config: &Config) -> Setup {
+    let enabled = config.backends.iter().filter(|backend| backend.enabled);
+    Setup {
+        enabled_servers: enabled.map(|backend| backend.name.clone()).collect(),
+        routing_threshold: config.routing_threshold,
+        router_timeout_ms: config.router_model.as_ref().map(|model| model.timeout_ms),
+    }
+}
+
+fn always_included(dashboard: &Dashboard, config: &Config) -> BTreeMap<String, Vec<String>> {
+    let servers = dashboard.summary.servers.iter();
+    servers
+        .filter_map(|server| {
+            let backend = config.backend(&server.server)?;
+            let missed = server.tools.iter().filter(|it| it.calls.misses > 0);
+            let included = missed.filter(|it| config.always_include.matches(backend, &it.tool));
+            Some((
+                backend.name.clone(),
+                included.map(|it| it.tool.clone()).collect(),
+            ))
+        })
+        .collect()
+}
+
+impl From<Remedy> for Edit {
+    fn from(remedy: Remedy) -> Self {
+        let set = |path: &[&str], value: Value| Self::SetSetting {
+            path: path.iter().map(ToString::to_string).collect(),
+            value,
+        };
+        match remedy {
+            Remedy::Record => set(&["telemetry", "enabled"], true.into()),
+            Remedy::RouterTimeout { ms } => set(&["routerModel", "timeoutMs"], ms.into()),
+            Remedy::Threshold { servers } => set(&["routingThreshold"], servers.into()),
+            Remedy::SwitchOff { server } => Self::SwitchBackend {
+                name: server,
+                enabled: false,
+            },
+            Remedy::AlwaysInclude { server, tool } => Self::MarkTools {
+                backend: server,
+                tools: vec![tool],
+                mark: ToolMark::AlwaysInclude,
+                on: true,
+            },
+        }
+    }
+}

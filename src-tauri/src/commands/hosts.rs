@@ -1,0 +1,70 @@
+//! Commands that connect hosts and import their servers.
+
+use std::collections::HashMap;
+
+use mcp_router_engine::Engine;
+use mcp_router_hosts::{HostState, ImportPlan, ImportReport, ImportRequest, Verdict};
+use tokio::task::JoinSet;
+
+use super::{Result, Shell};
+
+#[tauri::command]
+pub async fn hosts(shell: Shell<'_>) -> Result<Vec<HostState>> {
+    shell.blocking(|shell| Ok(shell.hosts()?.detect())).await
+}
+
+#[tauri::command]
+pub async fn connect_host(shell: Shell<'_>, id: String) -> Result {
+    shell
+        .blocking(move |shell| Ok(shell.hosts()?.connect(&id).map(drop)?))
+        .await
+}
+
+#[tauri::command]
+pub async fn disconnect_host(shell: Shell<'_>, id: String, put_back: bool) -> Result {
+    shell
+        .blocking(move |shell| Ok(shell.hosts()?.disconnect(&id, put_back).map(drop)?))
+        .await
+}
+
+#[tauri::command]
+pub async fn set_hook(shell: Shell<'_>, id: String, on: bool) -> Result {
+    shell
+        .blocking(move |shell| Ok(shell.hosts()?.set_hook(&id, on)?))
+        .await
+}
+
+#[tauri::command]
+pub async fn plan_import(shell: Shell<'_>, request: ImportRequest) -> Result<ImportPlan> {
+    shell
+        .blocking(move |shell| Ok(shell.hosts()?.plan_import(&request)?))
+        .await
+}
+
+#[tauri::command]
+pub async fn import(shell: Shell<'_>, request: ImportRequest) -> Result<ImportReport> {
+    let stage = shell.blocking(move |shell| Ok(shell.hosts()?.stage_import(&request)?));
+    let staged = stage.await?;
+    let verdicts = check_all(&shell.engine, staged.to_check()).await;
+    let finish =
+        shell.blocking(move |shell| Ok(shell.hosts()?.finish_import(staged, &verdicts)?));
+    let report = finish.await;
+    shell.engine.reload().await;
+    report
+}
+
+async fn check_all(engine: &Engine, servers: Vec<String>) -> HashMap<String, Verdict> {
+    let check = |name: String| {
+        let engine = engine.clone();
+        async move {
+            let verdict = match engine.check_backend(&name).await {
+                Ok(_) => Verdict::Answered,
+                Err(error) if error.needs_sign_in => Verdict::NeedsSignIn,
+                Err(error) => Verdict::Failed(error.message),
+            };
+            (name, verdict)
+        }
+    };
+    let checks: JoinSet<_> = servers.into_iter().map(check).collect();
+    checks.join_all().await.into_iter().collect()
+}

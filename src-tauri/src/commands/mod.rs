@@ -1,0 +1,60 @@
+//! What the windows may ask for. `permissions/` says which window may ask for what.
+
+pub mod app;
+mod config;
+mod hosts;
+mod routing;
+mod servers;
+
+use tauri::ipc::Invoke;
+
+use crate::charts;
+
+type Shell<'a> = tauri::State<'a, crate::shell::Shell>;
+type Result<T = ()> = std::result::Result<T, crate::failure::Failure>;
+
+pub fn handler() -> impl Fn(Invoke) -> bool {
+    tauri::generate_handler![
+        app::snapshot,
+        app::has_tray,
+        app::set_start_at_login,
+        app::clear_history,
+        app::open_place,
+        app::show_page,
+        app::show_charts,
+        app::close_window,
+        app::quit,
+        app::confirmations,
+        app::answer_confirmation,
+        charts::activity,
+        charts::apply_remedy,
+        config::edit,
+        config::check_text,
+        config::save_text,
+        config::entry,
+        config::parse_pasted,
+        config::find_tokens,
+        config::fill_token,
+        config::save_entry,
+        config::move_to_keyring,
+        config::set_secret,
+        config::remove_secret,
+        hosts::hosts,
+        hosts::connect_host,
+        hosts::disconnect_host,
+        hosts::set_hook,
+        hosts::plan_import,
+        hosts::import,
+        routing::explain,
+        routing::test_router_model,
+        routing::retry_encoder,
+        servers::restart,
+        servers::server_log,
+        servers::test_entry,
+        servers::sign_in,
+        servers::sign_out,
+        servers::tools,
+        servers::tool_definition,
+        servers::try_tool,
+    ]
+}

@@ -1,0 +1,110 @@
+//! The engine and the user's files, as every command and menu item gets them.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use mcp_router_config::{ConfigFile, EditError, Environment, Keyring, Paths};
+use mcp_router_engine::socket::Seat;
+use mcp_router_engine::{Engine, logging};
+use mcp_router_hosts::{Hosts, router_binary};
+use tokio::sync::Notify;
+use tokio::task::AbortHandle;
+
+use crate::failure::Failure;
+
+#[derive(Clone)]
+pub struct Shell {
+    pub engine: Engine,
+    pub paths: Paths,
+    pub file: ConfigFile,
+    pub keyring: Keyring,
+    environment: Environment,
+    own_change: Arc<Notify>,
+    sign_ins: Arc<Mutex<HashMap<String, AbortHandle>>>,
+}
+
+impl Shell {
+    /// Starts the shared engine, on a thread of its own: relaying is fastest on just one.
+    pub fn start(paths: Paths, debug: bool) -> Result<Self, Failure> {
+        logging::start(&paths, debug);
+        let seat = Seat::take(&paths.config_file)?;
+        let environment = Environment::from_login_shell();
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
+        let builder = Engine::builder(paths.clone())
+            .environment(environment.clone())
+            .allow_missing_file()
+            .asks_user();
+        let engine = runtime.block_on(async {
+            let engine = builder.start().await?;
+            engine.serve(seat)?;
+            Ok::<_, Failure>(engine)
+        })?;
+        std::thread::Builder::new()
+            .name("engine".to_owned())
+            .spawn(move || runtime.block_on(std::future::pending::<()>()))?;
+        Ok(Self {
+            engine,
+            file: ConfigFile::new(&paths.config_file),
+            keyring: Keyring::new(&paths),
+            paths,
+            environment,
+            own_change: Arc::default(),
+            sign_ins: Arc::default(),
+        })
+    }
+
+    pub fn hosts(&self) -> Result<Hosts, Failure> {
+        let binary = router_binary()?;
+        Ok(Hosts::new(
+            &self.paths,
+            &self.environment,
+            &self.keyring,
+            binary,
+        ))
+    }
+
+    /// Runs work that waits for files or the keyring.
+    pub async fn blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Self) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, Failure> {
+        let shell = self.clone();
+        tauri::async_runtime::spawn_blocking(move || work(&shell)).await?
+    }
+
+    /// Changes router.json or the keyring, and returns once the engine has taken the change in.
+    pub async fn change(
+        &self,
+        work: impl FnOnce(&Self) -> Result<(), EditError> + Send + 'static,
+    ) -> Result<(), Failure> {
+        let outcome = self.blocking(|shell| Ok(work(shell)?)).await;
+        self.engine.reload().await;
+        self.announce_change();
+        outcome
+    }
+
+    /// Brings the menu and the window up to date after something that the engine does not see.
+    pub fn announce_change(&self) {
+        self.own_change.notify_one();
+    }
+
+    pub async fn announced_change(&self) {
+        self.own_change.notified().await;
+    }
+
+    /// Opens a server's sign-in page, and waits for the user. Asking again replaces the attempt,
+    /// which then gives `false`.
+    pub async fn sign_in(&self, server: &str) -> Result<bool, Failure> {
+        let attempts = || self.sign_ins.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(earlier) = attempts().remove(server) {
+            earlier.abort();
+        }
+        let (url, done) = self.engine.sign_in(server).await?;
+        open::that_detached(url)?;
+        let attempt = tokio::spawn(done);
+        attempts().insert(server.to_owned(), attempt.abort_handle());
+        Ok(attempt.await.ok().transpose()?.is_some())
+    }
+}

@@ -1,0 +1,91 @@
+//! Everything that the main window shows, at one moment.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use mcp_router_config::{Config, EncoderChoice, PlainToken};
+use mcp_router_engine::Status;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::shell::Shell;
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Snapshot {
+    status: Status,
+    /// The config in force, which is the last good one while router.json is broken.
+    config: Arc<Config>,
+    /// `None` if router.json cannot be read.
+    text: Option<String>,
+    /// Entries of router.json that are not valid, and so are missing from the config.
+    invalid_entries: Vec<String>,
+    plain_tokens: Vec<PlainToken>,
+    secrets: Vec<SecretUse>,
+    start_at_login: bool,
+    home: PathBuf,
+}
+
+/// A secret's name, and who needs it. No command returns a value.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct SecretUse {
+    name: String,
+    stored: bool,
+    used_by: Vec<String>,
+}
+
+impl Snapshot {
+    /// Reads files. What is wrong with router.json is in the status, so it fails nothing here.
+    pub fn take(shell: &Shell, start_at_login: bool) -> Self {
+        let (status, config) = (shell.engine.status(), shell.engine.config());
+        let mut invalid_entries = shell.file.entry_names().unwrap_or_default();
+        invalid_entries.retain(|name| {
+            let mut faulted = status.problems.iter().flat_map(|problem| &problem.backend);
+            config.backend(name).is_none() && faulted.any(|backend| backend == name)
+        });
+        Self {
+            secrets: secret_uses(shell.keyring.list(), &config),
+            status,
+            config,
+            text: shell.file.text().ok(),
+            invalid_entries,
+            plain_tokens: shell.file.plain_tokens().unwrap_or_default(),
+            start_at_login,
+            home: shell.paths.home.clone(),
+        }
+    }
+}
+
+fn secret_uses(stored: Vec<String>, config: &Config) -> Vec<SecretUse> {
+    let backends = config.backends.iter();
+    let mut users: Vec<_> = backends.map(|it| (&*it.name, it.secret_names())).collect();
+    let named_in = |api_key: &Option<String>| {
+        let name = api_key
+            .as_deref()
+            .and_then(|key| key.strip_prefix("${keyring:"));
+        name.and_then(|name| name.strip_suffix('}'))
+            .map(str::to_owned)
+            .into_iter()
+            .collect()
+    };
+    if let Some(model) = &config.router_model {
+        users.push(("the router model", named_in(&model.api_key)));
+    }
+    if let EncoderChoice::Endpoint { api_key, .. } = &config.encoder {
+        users.push(("the encoder", named_in(api_key)));
+    }
+
+    let wanted = users.iter().flat_map(|(_, names)| names);
+    let names: BTreeSet<_> = wanted.chain(&stored).collect();
+    let describe = |name: &String| {
+        let using = users.iter().filter(|(_, names)| names.contains(name));
+        SecretUse {
+            name: name.clone(),
+            stored: stored.contains(name),
+            used_by: using.map(|(user, _)| (*user).to_owned()).collect(),
+        }
+    };
+    names.into_iter().map(describe).collect()
+}

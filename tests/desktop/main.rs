@@ -1,0 +1,16 @@
+//! The real app, with its window, its tray menu and a keyring daemon, each test on its own desktop.
+
+#![cfg(target_os = "linux")]
+
+mod charts;
+mod confirmation;
+mod file;
+mod first_run;
+mod hosts;
+mod lifecycle;
+mod rig;
+mod routing;
+mod servers;
+mod settings;
+mod tools;
+mod tray;

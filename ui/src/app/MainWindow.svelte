@@ -1,0 +1,79 @@
+<!-- @component The main window: the sidebar, what needs attention, and the current page. -->
+<script lang="ts">
+  import UnsavedGuard from "../editor/UnsavedGuard.svelte";
+  import HostsPage from "../hosts/HostsPage.svelte";
+  import SetupPage from "../hosts/SetupPage.svelte";
+  import PlaygroundPage from "../routing/PlaygroundPage.svelte";
+  import RoutingPage from "../routing/RoutingPage.svelte";
+  import SecretsPage from "../secrets/SecretsPage.svelte";
+  import ServerDialogs from "../servers/ServerDialogs.svelte";
+  import ServerPage from "../servers/ServerPage.svelte";
+  import ServersPage from "../servers/ServersPage.svelte";
+  import { servers } from "../servers/servers";
+  import SettingsPage from "../settings/SettingsPage.svelte";
+  import Banners from "./Banners.svelte";
+  import Sidebar from "./Sidebar.svelte";
+  import Toast from "./Toast.svelte";
+  import { api } from "./api";
+  import { navigation } from "./navigation.svelte";
+
+  const { page, subject } = $derived(navigation);
+  const server = $derived(servers().find(({ name }) => name === subject));
+
+  function shortcut(event: KeyboardEvent) {
+    if ((event.ctrlKey || event.metaKey) && event.key === "w") void api.closeWindow();
+  }
+
+  /** Keeps the keyboard's place when the control that had the focus went with the old page. */
+  function catchFocus(main: HTMLElement) {
+    if (document.activeElement === document.body) main.querySelector("h1")?.focus();
+  }
+</script>
+
+<svelte:window onkeydown={shortcut} />
+
+<div class="window">
+  {#if page !== "welcome"}<Sidebar />{/if}
+  {#key `${page}/${subject ?? ""}`}
+    <main {@attach catchFocus}>
+      <Banners />
+      {#if page === "welcome" || page === "import"}
+        <SetupPage only={subject} />
+      {:else if page === "hosts"}
+        <HostsPage />
+      {:else if page === "routing"}
+        <RoutingPage />
+      {:else if page === "playground"}
+        <PlaygroundPage />
+      {:else if page === "secrets"}
+        <SecretsPage />
+      {:else if page === "settings"}
+        <SettingsPage />
+      {:else if page === "file"}
+        {#await import("../editor/FilePage.svelte") then { default: FilePage }}
+          <FilePage line={Number(subject ?? 1)} />
+        {/await}
+      {:else if server}
+        <ServerPage {server} />
+      {:else}
+        <ServersPage />
+      {/if}
+    </main>
+  {/key}
+</div>
+<ServerDialogs />
+<UnsavedGuard />
+<Toast />
+
+<style>
+  .window {
+    display: flex;
+    height: 100%;
+  }
+  main {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+  }
+</style>

@@ -1,0 +1,54 @@
+<!-- @component A dialog that does one thing. It closes when that works, and says why when not. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import Button from "../components/Button.svelte";
+  import Dialog from "../components/Dialog.svelte";
+  import Notice from "../components/Notice.svelte";
+  import { explain } from "./words";
+
+  interface Props {
+    title: string;
+    action: string;
+    danger?: boolean;
+    wide?: boolean;
+    task: () => Promise<unknown>;
+    onclose: () => void;
+    /** What follows success, if not closing. */
+    ondone?: () => void;
+    aside?: Snippet;
+    children: Snippet;
+  }
+  const { title, action, danger, wide, task, onclose, ondone, aside, children }: Props = $props();
+
+  let busy = $state(false);
+  let failure = $state<string>();
+
+  async function submit() {
+    if (busy) return;
+    const finish = ondone ?? onclose;
+    busy = true;
+    failure = undefined;
+    try {
+      await task();
+      finish();
+    } catch (error) {
+      failure = explain(error);
+    } finally {
+      busy = false;
+    }
+  }
+</script>
+
+<Dialog {title} {wide} {onclose} onsubmit={submit}>
+  {@render children()}
+  {#if failure}
+    <div {@attach (notice) => notice.scrollIntoView()}>
+      <Notice tone="danger">{failure}</Notice>
+    </div>
+  {/if}
+  {#snippet actions()}
+    <div class="inline grow">{@render aside?.()}</div>
+    <Button onclick={onclose}>Cancel</Button>
+    <Button type="submit" variant={danger ? "danger" : "primary"} {busy}>{action}</Button>
+  {/snippet}
+</Dialog>

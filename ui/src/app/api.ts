@@ -1,0 +1,71 @@
+/** The shell's commands. Each rejects with a `Failure`. */
+import { invoke } from "@tauri-apps/api/core";
+import type {
+  Checked,
+  Draft,
+  Edit,
+  EntryForm,
+  Explanation,
+  Failure,
+  HostState,
+  ImportPlan,
+  ImportReport,
+  ImportRequest,
+  JsonValue,
+  ModelTrial,
+  Place,
+  Problem,
+  RouterModel,
+  Snapshot,
+  Token,
+  ToolInfo,
+} from "../generated";
+
+export const api = {
+  snapshot: () => invoke<Snapshot>("snapshot"),
+  hasTray: () => invoke<boolean>("has_tray"),
+  setStartAtLogin: (on: boolean) => invoke("set_start_at_login", { on }),
+  clearHistory: () => invoke("clear_history"),
+  open: (place: Place) => invoke("open_place", { place }),
+  showCharts: () => invoke("show_charts"),
+  closeWindow: () => invoke("close_window"),
+  quit: () => invoke("quit"),
+
+  edit: (edits: Edit[]) => invoke("edit", { edits }),
+  checkText: (text: string) => invoke<Problem[]>("check_text", { text }),
+  saveText: (text: string, basedOn: string) => invoke("save_text", { text, basedOn }),
+  entry: (name: string) => invoke<JsonValue>("entry", { name }),
+  parsePasted: (text: string) => invoke<Draft[]>("parse_pasted", { text }),
+  findTokens: (entry: JsonValue) => invoke<Token[]>("find_tokens", { entry }),
+  fillToken: (entry: JsonValue, id: string, value: string) =>
+    invoke<JsonValue>("fill_token", { entry, id, value }),
+  saveEntry: (form: EntryForm) => invoke("save_entry", { form }),
+  moveToKeyring: (server: string | null, ids: string[]) =>
+    invoke("move_to_keyring", { server, ids }),
+  setSecret: (name: string, value: string) => invoke("set_secret", { name, value }),
+  removeSecret: (name: string) => invoke("remove_secret", { name }),
+
+  hosts: () => invoke<HostState[]>("hosts"),
+  connectHost: (id: string) => invoke("connect_host", { id }),
+  disconnectHost: (id: string, putBack: boolean) => invoke("disconnect_host", { id, putBack }),
+  setHook: (id: string, on: boolean) => invoke("set_hook", { id, on }),
+  planImport: (request: ImportRequest) => invoke<ImportPlan>("plan_import", { request }),
+  import: (request: ImportRequest) => invoke<ImportReport>("import", { request }),
+
+  explain: (query: string, limit: number) => invoke<Explanation>("explain", { query, limit }),
+  testRouterModel: (model: RouterModel) => invoke<ModelTrial>("test_router_model", { model }),
+  retryEncoder: () => invoke("retry_encoder"),
+
+  restart: (name: string) => invoke("restart", { name }),
+  serverLog: (name: string) => invoke<string[]>("server_log", { name }),
+  testEntry: (name: string, entry: JsonValue) => invoke<Checked>("test_entry", { name, entry }),
+  signIn: (name: string) => invoke<boolean>("sign_in", { name }),
+  signOut: (name: string) => invoke("sign_out", { name }),
+  tools: (server: string) => invoke<ToolInfo[]>("tools", { server }),
+  toolDefinition: (name: string) => invoke<JsonValue>("tool_definition", { name }),
+  tryTool: (name: string, text: string) => invoke<JsonValue>("try_tool", { name, arguments: text }),
+};
+
+export function isFailure(error: unknown): error is Failure {
+  return typeof error === "object" && error !== null && "code" in error && "message" in error;
+}

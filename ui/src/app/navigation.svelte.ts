@@ -1,0 +1,16 @@
+/** Which screen is on show. */
+
+class Navigation {
+  page = $state("servers");
+  /** What the page is about: a server on `servers`, a host on `import`, a line on `file`. */
+  subject = $state<string>();
+
+  /** Takes `page` or `page/subject`, as the tray and the Activity window send it. */
+  go(address: string) {
+    const [page = "", ...subject] = address.split("/");
+    this.page = page;
+    this.subject = subject.length > 0 ? subject.join("/") : undefined;
+  }
+}
+
+export const navigation = new Navigation();

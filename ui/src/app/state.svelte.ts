@@ -1,0 +1,81 @@
+/** The window's copy of the app's state. It is fetched again when the shell reports a change. */
+import type { Edit, HostState, JsonValue, Snapshot } from "../generated";
+import { api } from "./api";
+
+class AppState {
+  #snapshot = $state.raw<Snapshot>();
+  #running: Promise<unknown> = Promise.resolve();
+  #queued: Promise<void> | undefined;
+  hosts = $state.raw<HostState[]>([]);
+
+  get snapshot(): Snapshot {
+    if (!this.#snapshot) throw new Error("the first snapshot has not arrived");
+    return this.#snapshot;
+  }
+
+  get status() {
+    return this.snapshot.status;
+  }
+
+  get config() {
+    return this.snapshot.config;
+  }
+
+  /** One fetch runs at a time and one waits, so an old answer never replaces a newer one. */
+  refresh(): Promise<void> {
+    if (!this.#queued) {
+      this.#queued = this.#running.then(async () => {
+        this.#queued = undefined;
+        this.#snapshot = await api.snapshot();
+      });
+      this.#running = Promise.allSettled([this.#queued]);
+    }
+    return this.#queued;
+  }
+
+  /** Hosts' files are not watched: they are read when the window gets focus, and after a change. */
+  async refreshHosts() {
+    this.hosts = await api.hosts();
+  }
+
+  /** Has a component load something of its own, now and with every new snapshot. */
+  onChange(load: () => Promise<unknown>) {
+    $effect(() => {
+      if (this.#snapshot) void load();
+    });
+  }
+
+  /** Waits for a command, and then until the window shows what it did. */
+  async after<T>(command: Promise<T>): Promise<T> {
+    try {
+      return await command;
+    } finally {
+      await this.refresh();
+    }
+  }
+
+  async afterHostChange<T>(command: Promise<T>): Promise<T> {
+    try {
+      return await this.after(command);
+    } finally {
+      await this.refreshHosts();
+    }
+  }
+
+  edit(...edits: Edit[]) {
+    return this.after(api.edit(edits));
+  }
+
+  /** `key` may name a key within another, as `telemetry.enabled` does. `null` removes it. */
+  set(key: string, value: JsonValue) {
+    return this.edit({ kind: "setSetting", path: key.split("."), value });
+  }
+
+  /** A path as users write it. */
+  shortPath(path: string): string {
+    const { home } = this.snapshot;
+    return path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  }
+}
+
+export const app = new AppState();

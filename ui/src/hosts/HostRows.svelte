@@ -1,0 +1,61 @@
+<!-- @component One installed host: its connection, its own servers and its prompt hook. -->
+<script lang="ts">
+  import { api } from "../app/api";
+  import { navigation } from "../app/navigation.svelte";
+  import { app } from "../app/state.svelte";
+  import { count, sentence } from "../app/words";
+  import Badge from "../components/Badge.svelte";
+  import Button from "../components/Button.svelte";
+  import Monogram from "../components/Monogram.svelte";
+  import Row from "../components/Row.svelte";
+  import SwitchRow from "../components/SwitchRow.svelte";
+  import type { HostState } from "../generated";
+  import { connect } from "./attached";
+
+  const { host, ondisconnect }: { host: HostState; ondisconnect: () => void } = $props();
+  const { id, name, connection, error } = $derived(host);
+  const description = $derived(
+    {
+      none: "Not connected",
+      connected: app.shortPath(host.file),
+      moved: "Its entry points to a copy of the router that has moved.",
+      otherConfig: "Its entry uses another router.json.",
+    }[connection],
+  );
+</script>
+
+<Row title={name} description={error ? sentence(error) : description}>
+  {#snippet leading()}<Monogram {name} dim={connection !== "connected"} />{/snippet}
+  {#if error}
+    <Button onclick={() => app.refreshHosts()}>Check again</Button>
+  {:else if connection === "none"}
+    <Button variant="primary" onclick={() => connect(host)}>Connect {name}</Button>
+  {:else}
+    {#if connection === "connected"}
+      <Badge tone="good">Connected</Badge>
+    {:else}
+      <Button variant="primary" onclick={() => connect(host)}>
+        {connection === "moved" ? "Repair" : "Use this one"}
+      </Button>
+    {/if}
+    <Button onclick={ondisconnect}>Disconnect…</Button>
+  {/if}
+</Row>
+
+{#if host.servers > 0}
+  <Row
+    title="{count(host.servers, 'server')} of its own"
+    description="Behind the router they run once, with their tokens in the keyring."
+  >
+    <Button onclick={() => navigation.go(`import/${id}`)}>Import…</Button>
+  </Row>
+{/if}
+
+{#if host.hook !== null && connection === "connected"}
+  <SwitchRow
+    title="Prompt hook"
+    description="Hands each prompt to the router, which names the tools that fit. No prompt is stored."
+    checked={host.hook}
+    onchange={(on) => app.afterHostChange(api.setHook(id, on))}
+  />
+{/if}

@@ -1,0 +1,55 @@
+<!-- @component The hosts on this computer, and who is attached now. -->
+<script lang="ts">
+  import { app } from "../app/state.svelte";
+  import Badge from "../components/Badge.svelte";
+  import Button from "../components/Button.svelte";
+  import Dot from "../components/Dot.svelte";
+  import Group from "../components/Group.svelte";
+  import Page from "../components/Page.svelte";
+  import Row from "../components/Row.svelte";
+  import type { HostState } from "../generated";
+  import DisconnectDialog from "./DisconnectDialog.svelte";
+  import HostRows from "./HostRows.svelte";
+  import { connect, describe } from "./attached";
+
+  const installed = $derived(app.hosts.filter((host) => host.installed));
+  const others = $derived(app.hosts.filter((host) => !host.installed));
+  let leaving = $state.raw<HostState>();
+
+  void app.refreshHosts();
+</script>
+
+<Page title="Hosts" description="The editors and AI apps that use your servers.">
+  {#if installed.length > 0}
+    <div class="stack">
+      {#each installed as host (host.id)}
+        <Group><HostRows {host} ondisconnect={() => (leaving = host)} /></Group>
+      {/each}
+    </div>
+  {/if}
+
+  <Group title="Attached now">
+    {#each app.status.hosts as attached, index (index)}
+      {const { name, reload } = $derived(describe(attached))}
+      {const folder = $derived(attached.workspace && app.shortPath(attached.workspace))}
+      <Row title={name} description={attached.stale ? reload : (folder ?? "No folder open")}>
+        {#snippet leading()}<Dot tone={attached.stale ? "warning" : "good"} />{/snippet}
+        {#if attached.stale}<Badge tone="warning">Old tool list</Badge>{/if}
+      </Row>
+    {:else}
+      <Row title="None" description="Open or reload a connected host, and it shows here." />
+    {/each}
+  </Group>
+
+  {#if others.length > 0}
+    <Group title="Not found on this computer" description="You can connect one ahead of time.">
+      {#each others as host (host.id)}
+        <Row title={host.name}>
+          <Button aria-label="Connect {host.name}" onclick={() => connect(host)}>Connect</Button>
+        </Row>
+      {/each}
+    </Group>
+  {/if}
+</Page>
+
+{#if leaving}<DisconnectDialog host={leaving} onclose={() => (leaving = undefined)} />{/if}

@@ -1,0 +1,21 @@
+/** Connecting a host, and what is known of those that are attached now. */
+import { api } from "../app/api";
+import { app } from "../app/state.svelte";
+import { toasts } from "../app/toasts.svelte";
+import type { AttachedHost, HostState } from "../generated";
+
+export function describe(attached: AttachedHost): { name: string; reload: string } {
+  const unknown = { name: attached.client, reload: "Restart it, or its connection to the router." };
+  return app.hosts.find((host) => host.id === attached.host) ?? unknown;
+}
+
+/** Each host that still has an old tool list, once, however many windows it has open. */
+export function staleHosts() {
+  const stale = app.status.hosts.filter((host) => host.stale).map(describe);
+  return [...new Map(stale.map((host) => [host.name, host])).values()];
+}
+
+export async function connect(host: HostState) {
+  await app.afterHostChange(api.connectHost(host.id));
+  toasts.show(`${host.name} is connected. ${host.reload}`);
+}

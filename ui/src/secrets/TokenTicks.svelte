@@ -1,0 +1,32 @@
+<!-- @component Which values of an entry go to the keyring. The user can overrule each guess. -->
+<script lang="ts">
+  import { count } from "../app/words";
+  import Tick from "../components/Tick.svelte";
+  import type { Token } from "../generated";
+
+  interface Props {
+    tokens: Token[];
+    chosen: string[];
+    onchange: (token: Token, on: boolean) => unknown;
+  }
+  const { tokens, chosen, onchange }: Props = $props();
+  const others = $derived(tokens.filter((token) => !token.likely));
+</script>
+
+{#snippet ticks(some: Token[])}
+  {#each some as token (token.id)}
+    <Tick
+      label="Keep {token.label} in the keyring"
+      checked={chosen.includes(token.id)}
+      onchange={(on) => onchange(token, on)}
+    />
+  {/each}
+{/snippet}
+
+{@render ticks(tokens.filter((token) => token.likely))}
+{#if others.length > 0}
+  <details>
+    <summary>{count(others.length, "value")} not taken for a secret</summary>
+    <div class="stack">{@render ticks(others)}</div>
+  </details>
+{/if}

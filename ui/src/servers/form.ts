@@ -1,0 +1,88 @@
+/** Between a server's entry and its form. Only what the user changes is rewritten. */
+import { type JsonObject, asList, asObject, asText } from "../app/json";
+import { lines } from "../app/words";
+import type { JsonValue } from "../generated";
+
+type Pairs = [string, string][];
+
+export interface Form {
+  remote: boolean;
+  command: string;
+  /** One a line. */
+  args: string;
+  env: Pairs;
+  envFile: string;
+  cwd: string;
+  url: string;
+  headers: Pairs;
+  description: string;
+  timeoutSeconds: number | null;
+  idleMinutes: number | null;
+}
+
+const LOCAL_KEYS = ["command", "args", "env", "envFile", "cwd"];
+const URL_KEYS = ["url", "serverUrl", "httpUrl"];
+const REMOTE_KEYS = [...URL_KEYS, "headers", "auth"];
+const TYPE_KEYS = ["type", "transport", "transportType"];
+
+const urlKey = (entry: JsonObject) => URL_KEYS.find((key) => key in entry) ?? "url";
+
+export function formOf(value: JsonValue): Form {
+  const entry = asObject(value);
+  const pairs = (key: string): Pairs =>
+    Object.entries(asObject(entry[key])).map(([name, value]) => [name, asText(value)]);
+  const time = (ms: JsonValue | undefined, unit: number) =>
+    typeof ms === "number" ? ms / unit : null;
+  return {
+    remote: urlKey(entry) in entry && !entry.command,
+    command: asText(entry.command),
+    args: asList(entry.args).map(asText).join("\n"),
+    env: pairs("env"),
+    envFile: asText(entry.envFile),
+    cwd: asText(entry.cwd),
+    url: asText(entry[urlKey(entry)]),
+    headers: pairs("headers"),
+    description: asText(entry.description),
+    timeoutSeconds: time(entry.timeout, 1000),
+    idleMinutes: time(entry.idleTimeout, 60_000),
+  };
+}
+
+function keysOf(form: Form, url: string): JsonObject {
+  const text = (value: string) => value.trim() || undefined;
+  const ms = (value: number | null, unit: number) => (value ? Math.round(value * unit) : undefined);
+  const map = (pairs: Pairs) => {
+    const named = pairs.filter(([name]) => name.trim());
+    const trimmed = named.map(([name, value]) => [name.trim(), value.trim()] as const);
+    return named.length > 0 ? Object.fromEntries(trimmed) : undefined;
+  };
+  const transport = form.remote
+    ? { [url]: text(form.url), headers: map(form.headers) }
+    : {
+        command: text(form.command),
+        args: text(form.args) && lines(form.args),
+        env: map(form.env),
+        envFile: text(form.envFile),
+        cwd: text(form.cwd),
+      };
+  return {
+    ...transport,
+    description: text(form.description),
+    timeout: ms(form.timeoutSeconds, 1000),
+    idleTimeout: ms(form.idleMinutes, 60_000),
+  };
+}
+
+export function entryOf(form: Form, original: JsonValue): JsonValue {
+  const [entry, initial] = [{ ...asObject(original) }, formOf(original)];
+  const before = keysOf(initial, urlKey(entry));
+  for (const [key, value] of Object.entries(keysOf(form, urlKey(entry)))) {
+    if (JSON.stringify(value) !== JSON.stringify(before[key])) entry[key] = value;
+  }
+  const otherKind = [...(form.remote ? LOCAL_KEYS : REMOTE_KEYS), ...TYPE_KEYS];
+  const dropped = form.remote === initial.remote ? [] : otherKind;
+  const kept = Object.entries(entry).filter(
+    (pair): pair is [string, JsonValue] => pair[1] !== undefined && !dropped.includes(pair[0]),
+  );
+  return Object.fromEntries(kept);
+}

@@ -1,0 +1,72 @@
+/** Each server as the window tells of it: its entry and its live state in one. */
+import { app } from "../app/state.svelte";
+import { count, sentence } from "../app/words";
+import type { Tone } from "../components/tone";
+import type { Backend, BackendError, BackendState } from "../generated";
+
+export interface Server {
+  name: string;
+  /** Missing if its entry is not valid. */
+  entry?: Backend;
+  enabled: boolean;
+  state: string;
+  tone: Tone;
+  busy: boolean;
+  needsAttention: boolean;
+  toolCount: number | null;
+  error: BackendError | null;
+  warnings: string[];
+}
+
+const states: Record<BackendState, [string, Tone]> = {
+  disabled: ["Off", "neutral"],
+  waitingForHost: ["Starts when a host needs it", "neutral"],
+  idle: ["Ready", "good"],
+  running: ["Running", "good"],
+  starting: ["Starting", "accent"],
+  installing: ["Installing, which can take a minute", "accent"],
+  needsSignIn: ["Needs sign-in", "warning"],
+  failed: ["Not working", "danger"],
+};
+
+export function servers(): Server[] {
+  const valid = app.status.backends.map((status): Server => {
+    const [state, tone] = states[status.state];
+    return {
+      ...status,
+      entry: app.config.backends.find(({ name }) => name === status.name),
+      enabled: status.state !== "disabled",
+      state,
+      tone,
+      busy: tone === "accent",
+      needsAttention: tone === "warning" || tone === "danger",
+    };
+  });
+  return [...valid, ...[...new Set(app.snapshot.invalidEntries)].map(invalid)];
+}
+
+function invalid(name: string): Server {
+  const problem = app.status.problems.find((it) => it.backend === name && it.severity === "error");
+  const message = problem?.message ?? "";
+  return {
+    name,
+    enabled: false,
+    state: "Not valid",
+    tone: "danger",
+    busy: false,
+    needsAttention: true,
+    toolCount: null,
+    error: { code: "entry_invalid", message, missingSecret: null, needsSignIn: false },
+    warnings: [],
+  };
+}
+
+/** What follows its state: its error, or else how many tools it has. */
+export function stateDetail({ error, busy, enabled, toolCount }: Server): string {
+  if (error && !error.needsSignIn && !busy) return sentence(error.message);
+  return enabled && toolCount !== null ? count(toolCount, "tool") : "";
+}
+
+export function switchServer(name: string, enabled: boolean) {
+  return app.edit({ kind: "switchBackend", name, enabled });
+}
