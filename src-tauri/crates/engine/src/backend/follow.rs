@@ -76,26 +76,28 @@ impl Backend {
         caller: &Arc<Caller>,
     ) -> Result<Follower, Failure> {
         let session = lease.session.clone();
+        let is_modern = session.is_modern_for(&caller.identity).await;
         let acknowledged = session.followed.acknowledged.notified();
         let (queue, updates) = mpsc::channel(WAITING_UPDATES);
         let is_first = {
             let mut by_uri = session.followed.by_uri.lock();
             let followers = by_uri.entry(uri.to_owned()).or_default();
             followers.queues.push(queue);
-            if session.is_modern() && followers.listening.is_none() {
+            let is_first = followers.listening.is_none();
+            if is_modern && is_first {
                 let listening = session
                     .clone()
                     .listen(json!({ "resourceSubscriptions": [uri] }));
                 followers.listening = Some(AbortOnDropHandle::new(tokio::spawn(listening)));
             }
-            followers.queues.len() == 1
+            is_first
         };
         let follower = Follower {
             lease,
             uri: uri.to_owned(),
             updates,
         };
-        if !session.is_modern() {
+        if !is_modern {
             self.forward(
                 &follower.lease,
                 "resources/subscribe",
@@ -132,7 +134,7 @@ impl Drop for Follower {
         followers.queues.retain(|queue| !queue.is_closed());
         if followers.queues.is_empty() {
             by_uri.remove(&self.uri);
-            if !session.is_modern() {
+            if session.has_shaken_hands() {
                 let id = Id::Text(uuid::Uuid::new_v4().to_string());
                 session.tell(Message::request(
                     id,

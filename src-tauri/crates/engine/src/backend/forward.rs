@@ -51,7 +51,7 @@ impl Session {
         patience: Duration,
     ) -> Result<Json, Failure> {
         let mut meta = caller.meta.clone();
-        if self.is_modern() {
+        if self.is_modern_for(&caller.identity).await {
             meta = with_modern_keys(meta, &caller.identity.capabilities);
             if let Some(level) = caller.log_level {
                 meta.set(LOG_LEVEL_KEY, &level);
@@ -108,10 +108,11 @@ impl Backend {
             &lease.session,
             Duration::from_millis(self.entry().timeout_ms),
         );
+        let is_modern = session.is_modern_for(&caller.identity).await;
         if caller.chose_log_level {
             self.ask_for_logs(lease, &caller.viewer());
         }
-        if !session.is_modern() || caller.identity.is_modern() {
+        if !is_modern || caller.identity.is_modern() {
             return session.relay(method, params, caller, patience).await;
         }
         // An older host knows no `input_required`, so its part is played here with requests to it.
@@ -145,11 +146,14 @@ impl Backend {
     /// A copy has one level for all hosts, so it is asked for everything and each host's level applies here.
     pub fn ask_for_logs(&self, lease: &Lease, viewer: &Viewer) {
         let session = &lease.session;
-        let logs = || {
-            self.listing(viewer)
-                .is_some_and(|listing| listing.greeting.offers("logging"))
+        let logs = || match session.second_greeting.get() {
+            Some(Some(greeting)) => greeting.offers("logging"),
+            _ => self
+                .listing(viewer)
+                .is_some_and(|listing| listing.greeting.offers("logging")),
         };
-        if !session.is_modern() && !session.wants_logs.swap(true, Ordering::Relaxed) && logs() {
+        if session.has_shaken_hands() && !session.wants_logs.swap(true, Ordering::Relaxed) && logs()
+        {
             let level = Object::default().with("level", &LogLevel::Debug).to_json();
             session.tell(Message::request(
                 Id::Text("log-level".into()),

@@ -9,11 +9,13 @@ use serde_json::{Value, json};
 use super::Failure;
 use super::session::Session;
 use crate::BackendError;
+use crate::host::Identity;
 use crate::wire::revision::{self, LEGACY, MODERN, SERVER_INFO_KEY};
-use crate::wire::{self, Message, Object};
+use crate::wire::{self, Json, Message, Object};
 
 /// For requests that end with the session, or by a limit that their caller sets.
 pub(super) const UNTIMED: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+const SECOND_GREETING_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// What a server says of itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,8 +64,30 @@ pub(super) async fn greet(session: &Arc<Session>) -> Result<Greeting, BackendErr
     })
 }
 
+impl Session {
+    /// Whether this host's requests go out as 2026-07-28. A hosted server of both eras may do more
+    /// for an older host in a session, which that host would have had directly, so it gets one.
+    pub(super) async fn is_modern_for(&self, host: &Identity) -> bool {
+        if !self.is_modern() || host.is_modern() || !self.is_remote {
+            return self.is_modern();
+        }
+        let greet = || async { shake_hands(self, SECOND_GREETING_TIMEOUT).await.ok() };
+        Box::pin(self.second_greeting.get_or_init(greet))
+            .await
+            .is_none()
+    }
+
+    pub(super) fn has_shaken_hands(&self) -> bool {
+        !self.is_modern() || matches!(self.second_greeting.get(), Some(Some(_)))
+    }
+}
+
 async fn initialize(session: &Session) -> Result<Greeting, Failure> {
     session.set_modern(false);
+    shake_hands(session, UNTIMED).await
+}
+
+async fn shake_hands(session: &Session, patience: Duration) -> Result<Greeting, Failure> {
     // A copy serves many hosts, so it is offered all that any of them might do.
     let capabilities = json!({
         "roots": { "listChanged": true },
@@ -75,14 +99,22 @@ async fn initialize(session: &Session) -> Result<Greeting, Failure> {
         .with("protocolVersion", LEGACY[0])
         .with("capabilities", &capabilities)
         .with("clientInfo", &revision::implementation());
-    let result = ask(session, "initialize", hello).await?;
+    let result = read(
+        &session
+            .exchange("initialize", |_| hello.to_json(), None, patience)
+            .await?,
+    );
     session.tell(Message::notification("notifications/initialized", None));
     Ok(Greeting::read(&result, &result["serverInfo"]))
 }
 
 async fn discover(session: &Arc<Session>) -> Result<Greeting, Failure> {
     session.set_modern(true);
-    let result = ask(session, "server/discover", Object::default()).await?;
+    let result = read(
+        &session
+            .request("server/discover", Object::default(), UNTIMED)
+            .await?,
+    );
     if !result["supportedVersions"]
         .as_array()
         .is_some_and(|versions| versions.contains(&MODERN.into()))
@@ -96,9 +128,8 @@ async fn discover(session: &Arc<Session>) -> Result<Greeting, Failure> {
     Ok(Greeting::read(&result, &result["_meta"][SERVER_INFO_KEY]))
 }
 
-async fn ask(session: &Session, method: &str, params: Object) -> Result<Value, Failure> {
-    let result = session.request(method, params, UNTIMED).await?;
-    Ok(serde_json::from_str(result.get()).unwrap_or_default())
+fn read(result: &Json) -> Value {
+    serde_json::from_str(result.get()).unwrap_or_default()
 }
 
 /// Servers list their `ui://` resources only for a client that can show them.

@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use tokio::sync::{Notify, mpsc, oneshot};
+use tokio::sync::{Notify, OnceCell, mpsc, oneshot};
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 use super::follow::Followed;
+use super::handshake::Greeting;
 use super::{Failure, Kind};
 use crate::BackendError;
 use crate::host::Caller;
@@ -27,6 +28,8 @@ pub(super) struct Session {
     outgoing: mpsc::WeakSender<Frame>,
     pub is_remote: bool,
     is_modern: AtomicBool,
+    /// The answer of a hosted 2026-07-28 server that was sent `initialize` too; `None` if it refused.
+    pub second_greeting: OnceCell<Option<Greeting>>,
     pub wants_logs: AtomicBool,
     state: Mutex<State>,
     stale: [Notify; Kind::COUNT],
@@ -58,6 +61,7 @@ impl Session {
             outgoing,
             is_remote,
             is_modern: AtomicBool::new(false),
+            second_greeting: OnceCell::new(),
             wants_logs: AtomicBool::new(false),
             state: Mutex::default(),
             stale: Default::default(),
