@@ -19,6 +19,7 @@ mod catalogue;
 mod control;
 mod engine;
 mod host;
+pub mod http_server;
 pub mod limits;
 pub mod logging;
 mod pipeline;
