@@ -9,7 +9,7 @@ use tokio::sync::{OnceCell, Semaphore, watch};
 use tokio::time::Instant;
 use tokio_util::task::TaskTracker;
 
-use crate::host::Connection;
+use crate::host::{Connection, Tasks};
 use crate::pipeline::router_model;
 use crate::plugins::{Chain, Plugin};
 use crate::remote::Remotes;
@@ -40,6 +40,7 @@ pub(crate) struct Services {
     pub supervisors: TaskTracker,
     pub start_gate: Arc<Semaphore>,
     pub hosts: Mutex<Vec<Arc<Connection>>>,
+    pub tasks: Tasks,
     pub settings: watch::Sender<Arc<Settings>>,
     /// Counts the changes to what hosts can list.
     pub generation: watch::Sender<u64>,
@@ -63,6 +64,7 @@ impl Services {
             supervisors: TaskTracker::new(),
             start_gate: Arc::new(Semaphore::new(BACKGROUND_STARTS)),
             hosts: Mutex::default(),
+            tasks: Tasks::default(),
             settings: watch::Sender::new(Arc::new(settings)),
             generation: watch::Sender::new(0),
             changes: watch::Sender::new(()),

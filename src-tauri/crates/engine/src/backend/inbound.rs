@@ -89,6 +89,19 @@ impl Inbound<'_> {
                 }
             }
             "notifications/message" => self.log(params),
+            "notifications/tasks/status" => {
+                let (services, task) = (
+                    &self.backend.services,
+                    params.text("taskId").unwrap_or_default(),
+                );
+                if let Some(host) = services
+                    .tasks
+                    .connection_of(&self.backend.name, &task)
+                    .and_then(|id| services.host(id))
+                {
+                    host.notify(method, &params, None);
+                }
+            }
             "notifications/elicitation/complete" => {
                 for host in self.users() {
                     host.complete_elicitation(&params);

@@ -36,13 +36,12 @@ impl Engine {
             .text("name")
             .ok_or_else(|| RpcError::invalid_params("tools/call needs the \"name\" of a tool"))?;
         let arguments = params.take("arguments");
-        // Tasks are not offered, so a backend must not be asked for one.
-        params.take("task");
         let asked = match name.as_str() {
             FIND_TOOLS => {
-                return Ok(
-                    Box::pin(self.find_tools(connection, &Object::of(arguments.as_deref()))).await,
-                );
+                return Ok(Box::pin(
+                    self.find_tools(connection, &Object::of(arguments.as_deref())),
+                )
+                .await);
             }
             CALL_TOOL | CALL_READ_TOOL => {
                 let mut wrapped = Object::of(arguments.as_deref());
@@ -95,6 +94,9 @@ impl Engine {
             Ok(()) => {
                 let mut params = asked.rest.with("name", &listed.names.tool);
                 params.set_raw("arguments", call.arguments.clone());
+                if !view.server(listed.server).listing.greeting.offers("tasks") {
+                    params.take("task");
+                }
                 self.send_call(
                     caller,
                     &view,
@@ -183,7 +185,10 @@ impl Engine {
         };
         match backend.forward(&lease, "tools/call", params, caller).await {
             Ok(result) if is_error(&result) => (CallOutcome::ToolError, Ok(result)),
-            Ok(result) => (CallOutcome::Ok, Ok(result)),
+            Ok(result) => {
+                self.services().tasks.note(caller, &server, &result);
+                (CallOutcome::Ok, Ok(result))
+            }
             Err(Failure::Answered(error)) => (CallOutcome::Failed, Err(error)),
             Err(cause @ Failure::Timeout(_)) => (CallOutcome::Timeout, lost(&cause)),
             Err(cause @ Failure::Down(_)) => (CallOutcome::Failed, lost(&cause)),

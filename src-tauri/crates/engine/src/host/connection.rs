@@ -103,7 +103,7 @@ impl Connection {
     }
 
     /// Never waits: a host that is not reading loses the notification.
-    pub(super) fn notify(&self, method: &str, params: &Object, related: Option<Id>) {
+    pub fn notify(&self, method: &str, params: &Object, related: Option<Id>) {
         if let Some(outgoing) = self.outgoing.upgrade() {
             let _ = outgoing.try_send(Frame {
                 message: Message::notification(method, Some(params.to_json())),

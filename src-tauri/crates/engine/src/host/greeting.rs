@@ -23,6 +23,11 @@ const ROOTS_WAIT: Duration = Duration::from_secs(2);
 /// Instructions past this are given by `find_tools`, with their server's first tool.
 const MAX_INSTRUCTION_BYTES: usize = 16 << 10;
 
+const RELAYED_EXTENSIONS: [&str; 2] = [
+    "io.modelcontextprotocol/tasks",
+    "io.modelcontextprotocol/ui",
+];
+
 const INSTRUCTIONS: &str = "MCP Router stands in front of several MCP servers and lists only some of their tools. \
     When you need a tool that is not listed, call find_tools with what you want to do, in plain words, before you \
     conclude that there is none. Run what it finds with call_tool, or with call_read_tool if it is read-only. \
@@ -176,13 +181,27 @@ impl Engine {
             }
         }
         // All of them always, since a backend that has one may be added later.
-        let capabilities = json!({
+        let mut capabilities = json!({
             "tools": { "listChanged": true },
             "prompts": { "listChanged": true },
             "resources": { "listChanged": true, "subscribe": true },
             "completions": {},
             "logging": {},
         });
+        if identity.is_modern() {
+            let extensions = view.servers.iter().filter_map(|server| {
+                view.server(*server).listing.greeting.capabilities["extensions"].as_object()
+            });
+            let relayed = extensions
+                .flatten()
+                .filter(|(name, _)| RELAYED_EXTENSIONS.contains(&name.as_str()));
+            capabilities["extensions"] = relayed
+                .map(|(name, settings)| (name.clone(), settings.clone()))
+                .collect();
+        } else if identity.revision == revision::LEGACY[0] {
+            capabilities["tasks"] =
+                json!({ "list": {}, "cancel": {}, "requests": { "tools": { "call": {} } } });
+        }
         let greeting = Object::default()
             .with("capabilities", &capabilities)
             .with("instructions", &instructions);

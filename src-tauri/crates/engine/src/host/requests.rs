@@ -120,6 +120,10 @@ impl Engine {
                     Ok(Object::default().to_json())
                 }
                 ("logging/setLevel", false) => self.set_log_level(connection, &params),
+                ("tasks/list", false) => Ok(self.list_tasks(caller).await),
+                ("tasks/get" | "tasks/cancel", _)
+                | ("tasks/result", false)
+                | ("tasks/update", true) => self.follow_task(caller, method, params).await,
                 _ => Err(RpcError::method_not_found(method)),
             }
         })
