@@ -26,8 +26,8 @@ pub fn read_text(path: &Path, max_bytes: usize) -> io::Result<Option<String>> {
 
 /// Replaces the file in one step, creating its folder if need be.
 ///
-/// A symlink is followed and stays a symlink. An existing file keeps its mode, and a read-only
-/// one is refused; a new file is readable by its owner only.
+/// A symlink is followed and stays a symlink. An existing file keeps its mode, and one that
+/// this user may not write is refused; a new file is readable by its owner only.
 pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     let target = follow_symlinks(path)?;
     let folder = target.parent().unwrap_or(Path::new("."));
@@ -36,9 +36,9 @@ pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> 
         .prefix(&draft_prefix(&target))
         .tempfile_in(folder)?;
     if let Ok(existing) = fs::metadata(&target) {
+        // A rename would replace even a file that its owner has protected.
         if existing.permissions().readonly() {
-            let message = "the file is read-only";
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, message));
+            File::options().write(true).open(&target)?;
         }
         draft.as_file().set_permissions(existing.permissions())?;
     }
@@ -127,16 +127,18 @@ mod tests {
     }
 
     #[test]
-    fn a_read_only_file_is_left_alone_with_nothing_beside_it() {
+    fn a_protected_file_is_replaced_only_by_a_user_who_may_write_it() {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("file");
-        fs::write(&file, "kept").unwrap();
+        fs::write(&file, "old").unwrap();
         fs::set_permissions(&file, fs::Permissions::from_mode(0o444)).unwrap();
+        let may_write = File::options().write(true).open(&file).is_ok();
 
-        let error = write_atomically(&file, "lost").unwrap_err();
+        assert_eq!(write_atomically(&file, "new").is_ok(), may_write);
 
-        assert_eq!(error.kind(), io::ErrorKind::PermissionDenied);
-        assert_eq!(fs::read_to_string(&file).unwrap(), "kept");
+        let expected = if may_write { "new" } else { "old" };
+        assert_eq!(fs::read_to_string(&file).unwrap(), expected);
+        assert_eq!(mode(&file), 0o444);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 

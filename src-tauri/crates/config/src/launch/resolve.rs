@@ -15,6 +15,12 @@ use crate::{Auth, Backend, Environment, Keyring, RemoteKind, ResolveError, Trans
 
 /// Searched when the host passed no `PATH` at all.
 const FALLBACK_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+/// Hosts strip `PATHEXT`, without which `npx` would not lead to `npx.cmd`.
+const PROGRAM_SUFFIXES: &[&str] = if cfg!(windows) {
+    &["", ".exe", ".cmd", ".bat"]
+} else {
+    &[""]
+};
 
 /// A backend with every variable filled in. `Debug` shows none of the values.
 #[derive(Clone, Debug)]
@@ -181,7 +187,13 @@ impl Expander<'_> {
             .map(|(_, path)| path.as_str())
             .or(self.environment.get("PATH"));
         let search_path = search_path.unwrap_or(FALLBACK_PATH).to_owned();
-        let find = |program: PathBuf| which::which_in(program, Some(&search_path), &cwd).ok();
+        let find = |program: PathBuf| {
+            PROGRAM_SUFFIXES.iter().find_map(|suffix| {
+                let mut name = program.clone().into_os_string();
+                name.push(suffix);
+                which::which_in(name, Some(&search_path), &cwd).ok()
+            })
+        };
 
         let mut all_args = Vec::new();
         let program = match find(self.path(command)?) {

@@ -18,6 +18,7 @@ pub(super) fn decode<T: DeserializeOwned + Serialize>(
 ) -> Result<Decoded<T>, EntryError> {
     let mut given = Value::Object(object);
     drop_nulls(&mut given);
+    unify_numbers(&mut given);
     let value: T = serde_path_to_error::deserialize(&given).map_err(|error| {
         let steps = error.path().iter().filter_map(|segment| match segment {
             Segment::Seq { index } => Some(index.to_string()),
@@ -39,6 +40,23 @@ pub(crate) fn drop_nulls(value: &mut Value) {
     if let Value::Object(object) = value {
         object.retain(|_, value| !value.is_null());
         object.values_mut().for_each(drop_nulls);
+    }
+}
+
+/// In JSON, `35.0` and `35` are the same number.
+fn unify_numbers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(unify_numbers),
+        Value::Object(object) => object.values_mut().for_each(unify_numbers),
+        Value::Number(number) if number.is_f64() => {
+            if let Some(whole) = number
+                .as_f64()
+                .filter(|float| *float == *float as u64 as f64)
+            {
+                *value = (whole as u64).into();
+            }
+        }
+        _ => {}
     }
 }
 

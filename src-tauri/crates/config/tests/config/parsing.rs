@@ -40,6 +40,14 @@ fn a_pasted_block_means_the_same_as_a_list() {
 }
 
 #[test]
+fn a_whole_number_may_have_a_point() {
+    let config = parse(r#"{"maxTools": 20.0, "cacheTtl": 6e4}"#)
+        .unwrap()
+        .config;
+    assert_eq!((config.max_tools, config.cache_ttl_ms), (20, 60_000));
+}
+
+#[test]
 fn every_setting_is_read() {
     let settings = json!({
         "smartRouting": false, "routingThreshold": 0, "maxTools": 9, "minPerIntent": 1,

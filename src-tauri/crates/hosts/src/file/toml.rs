@@ -1,5 +1,7 @@
 //! Editing Codex's TOML as the JSON files are edited.
 
+use std::collections::HashMap;
+
 use mcp_router_config::jsonc::SyntaxError;
 use serde::Serialize;
 use serde_json::Value;
@@ -44,7 +46,7 @@ impl TomlDocument {
             text.pop();
         }
         if self.original.contains("\r\n") {
-            text = text.replace("\r\n", "\n").replace('\n', "\r\n");
+            text = with_line_ends_of(self.original.trim_start_matches(BOM), &text);
         }
         if self.original.starts_with(BOM) {
             format!("{BOM}{text}")
@@ -149,6 +151,27 @@ impl TomlDocument {
         self.value = to_json(&self.document);
         self.edited = true;
     }
+}
+
+/// Ends each line as the original ended it, and new lines with CRLF.
+fn with_line_ends_of(original: &str, text: &str) -> String {
+    let content = |line: &str| line.trim_end_matches(['\r', '\n']).to_owned();
+    let mut originals: HashMap<_, Vec<_>> = HashMap::new();
+    for line in original
+        .split_inclusive('\n')
+        .rev()
+        .filter(|line| line.ends_with('\n'))
+    {
+        originals.entry(content(line)).or_default().push(line);
+    }
+    let lines = text.split_inclusive('\n').map(|line| {
+        if !line.ends_with('\n') {
+            return line.to_owned();
+        }
+        let known = originals.get_mut(&content(line)).and_then(Vec::pop);
+        known.map_or_else(|| content(line) + "\r\n", str::to_owned)
+    });
+    lines.collect()
 }
 
 fn to_json(document: &DocumentMut) -> Value {

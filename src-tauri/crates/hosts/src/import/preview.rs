@@ -213,18 +213,22 @@ fn describe(server: &Move, changes: &[HostChange]) -> PlannedServer {
 
 fn summary(masked: &Value) -> String {
     let entry = Value::from(masked.as_object().map(canonical_entry));
-    let args = entry["args"].as_array().into_iter().flatten();
-    let words = [&entry["url"], &entry["command"]]
+    let target = [&entry["url"], &entry["command"]]
         .into_iter()
+        .filter_map(Value::as_str);
+    let args = entry["args"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|arg| match arg.as_str() {
+            Some(word) if !word.contains(char::is_whitespace) => word.to_owned(),
+            _ => arg.to_string(),
+        });
+    target
+        .map(str::to_owned)
         .chain(args)
-        .filter(|word| !word.is_null());
-    let words: Vec<_> = words
-        .map(|word| {
-            word.as_str()
-                .map_or_else(|| word.to_string(), str::to_owned)
-        })
-        .collect();
-    words.join(" ")
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn notes(server: &Move) -> Vec<String> {

@@ -30,7 +30,7 @@ fn every_host_connects_and_disconnects_from_nothing() {
 #[test]
 fn a_round_trip_leaves_every_byte() {
     let json = "\u{feff}{\r\n\t\"mcpServers\": { // mine\r\n\t\t\"é\": {\"command\":\"x\"} // last\r\n\t}, \"n\": 1.50\r\n}";
-    let toml = "\u{feff}# mine\r\nmodel  = 'm'\r\n\r\n[mcp_servers.a] # first\r\ncommand = \"x\"\r\n\r\n[other]\r\nn = 1_0";
+    let toml = "\u{feff}# mine\r\nmodel  = 'm'\n\r\n[mcp_servers.a] # first\r\ncommand = \"x\"\r\n\r\n[other]\r\nn = 1_0";
     let inline = "mcp_servers = { a = { command = \"x\" } }\n";
     for (id, file, text) in [
         ("cursor", CURSOR, json),
