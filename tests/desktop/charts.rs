@@ -1,5 +1,10 @@
 //! The Activity window, against what `telemetry --json` prints.
 
+use std::time::Duration;
+
+use mcp_router_telemetry::{
+    CallEvent, FallbackReason, Recorder, RoutingEvent, Settings, Timestamp, database_in,
+};
 use mcp_router_testkit::{
     Client, Home, Mock, Quirk, Signal, Value, json, procfs, tool, wait_for, wait_until,
 };
@@ -55,7 +60,7 @@ fn sees_in(window: &Window, section: &str, words: &str) {
 
 #[track_caller]
 fn sees_the_figures_of(window: &Window, events: &[Value]) {
-    let sum = |field| -> u64 { events.iter().filter_map(|it| it[field].as_u64()).sum() };
+    let sum = |field| -> i64 { events.iter().filter_map(|it| it[field].as_i64()).sum() };
     let saved = sum("tokensAvailable") - sum("tokensShown");
     sees_in(window, "Estimated tokens saved", &format!("{saved} tokens"));
 
@@ -78,7 +83,7 @@ fn sees_the_figures_of(window: &Window, events: &[Value]) {
     let median = latencies[(latencies.len() - 1) / 2];
     let script = "return document.querySelector('[aria-label=\"Time added\"] .value').innerText";
     let shown = window.run(script);
-    let (number, unit) = shown.as_str().unwrap().split_once(' ').unwrap();
+    let (number, unit) = shown.as_str().unwrap().split_once('\u{a0}').unwrap();
     let shown = number.parse::<f64>().unwrap() * if unit == "s" { 1000.0 } else { 1.0 };
     // It is shown to three figures.
     assert!((shown - median).abs() <= 0.01 * (1.0 + median), "{median}");
@@ -162,4 +167,47 @@ fn advice_names_the_failing_server_and_its_button_opens_it() {
     window.click("Open server");
     window.switch_to(main_title.as_str().unwrap());
     window.sees("the licence has expired");
+}
+
+#[test]
+fn each_piece_of_advice_goes_once_its_button_has_changed_the_config() {
+    let home = two_servers();
+    let model = json!({"baseUrl": "http://model.invalid/v1", "model": "never-asked"});
+    home.set("routerModel", model);
+    let database = database_in(&home.path().join(".local/share/mcp-router"));
+    let recorder = Recorder::new(database, Settings::default());
+    recorder.set_servers(["vercel", "notes"].map(String::from));
+    for _ in 0..60 {
+        recorder.record(CallEvent {
+            time: Timestamp::now() - Duration::from_hours(100),
+            server: "vercel".into(),
+            ..CallEvent::default()
+        });
+        recorder.record(RoutingEvent {
+            time: Timestamp::now(),
+            routing_ran: true,
+            fallback_reason: FallbackReason::LlmTimeout,
+            llm_router_latency_ms: Some(3500.0),
+            tokens_shown: 950,
+            tokens_available: 1000,
+            ..RoutingEvent::default()
+        });
+    }
+    wait_until("the history is written", || recorder.flush());
+    let desktop = Desktop::new(&home);
+    let (_app, window) = desktop.open();
+    window.click("Activity");
+    window.switch_to(TITLE);
+
+    for (button, setting, value) in [
+        ("Wait up to 7\u{a0}s", "/routerModel/timeoutMs", json!(7000)),
+        ("Raise threshold to 2", "/routingThreshold", json!(2)),
+        ("Switch off", "/backends/1/enabled", json!(false)),
+    ] {
+        window.click(button);
+        wait_until(&format!("{setting} is {value}"), || {
+            home.config().pointer(setting) == Some(&value)
+        });
+        window.sees_no(button);
+    }
 }

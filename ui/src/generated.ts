@@ -209,6 +209,7 @@ routed: number,
 capped: number, wholeList: number, pickedByModel: number, pickedByKeyword: number, fallbacks: { [key in FallbackReason]?: number }, 
 /**
  * The estimated tokens of the full list, less those shown, added up over the decisions.
+ * Negative in a setup so small that the meta-tools cost more than they save.
  */
 tokensSaved: number, tokensAvailable: number, latency: Percentiles | null, totalLatencyMs: number, modelCalls: number, modelLatency: Percentiles | null, modelInputTokens: number, modelOutputTokens: number, };
 
@@ -560,7 +561,7 @@ selectiveFetchHadError: boolean,
  */
 fellBackToFullToolList: boolean, fallbackReason: FallbackReason, toolsShown: number, toolsAvailable: number, 
 /**
- * An estimate of what the shown tools' definitions cost the model.
+ * An estimate of what the shown tools' definitions cost the model, meta-tools included.
  */
 tokensShown: number, 
 /**

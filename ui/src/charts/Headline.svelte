@@ -22,7 +22,7 @@
     compact(decisions.tokensSaved),
     counted(decisions.tokensSaved, "token"),
     decisions.tokensAvailable > 0
-      ? `${percent(decisions.tokensSaved, decisions.tokensAvailable)} less than the whole list`
+      ? `${percent(Math.abs(decisions.tokensSaved), decisions.tokensAvailable)} ${decisions.tokensSaved < 0 ? "more" : "less"} than the whole list`
       : "No host has been shown tools yet",
   )}
   {@render figure(

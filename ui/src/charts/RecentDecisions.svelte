@@ -22,7 +22,7 @@
           <th class="time">Time</th>
           <th>Request</th>
           <th class="word">Host</th>
-          <th class="word">Decision</th>
+          <th class="word kind">Decision</th>
           <th class="figure number">Tools</th>
           <th class="figure number">Took</th>
         </tr>
@@ -44,7 +44,7 @@
               </button>
             </th>
             <td class="muted" title={event.host}>{event.host}</td>
-            <td class="muted">{kindOf(event)}</td>
+            <td class="muted kind">{kindOf(event)}</td>
             <td class="number">{count(event.toolsShown)} of {count(event.toolsAvailable)}</td>
             <td class="number">{duration(event.totalLatencyMs)}</td>
           </tr>
@@ -60,12 +60,17 @@
 
 <style>
   .time {
-    width: 146px;
+    width: 92px;
   }
   .word {
     width: 100px;
   }
   .figure {
-    width: 92px;
+    width: 100px;
+  }
+  @media (width < 820px) {
+    .kind {
+      display: none;
+    }
   }
 </style>

@@ -132,6 +132,7 @@
   }
   .plot {
     position: relative;
+    margin: 0 calc(-1 * var(--space-3)) 0 calc(-1 * var(--space-1));
     border-radius: var(--radius-sm);
   }
   .canvas {
@@ -142,7 +143,7 @@
   /* The plot's own area: inside its padding and its axes. */
   .periods {
     position: absolute;
-    inset: 8px 4px 26px 52px;
+    inset: 8px 24px 26px 56px;
     pointer-events: none;
   }
   .period {
@@ -174,7 +175,7 @@
   .legend {
     display: flex;
     flex-wrap: wrap;
-    gap: 2px 14px;
+    gap: 2px var(--space-3);
   }
   li {
     display: flex;

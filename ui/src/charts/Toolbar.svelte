@@ -42,7 +42,7 @@
 
 <style>
   header {
-    flex-wrap: wrap;
+    justify-content: flex-end;
     padding: var(--space-3) var(--space-5);
     border-bottom: 1px solid var(--border);
   }
@@ -51,5 +51,13 @@
   }
   select {
     width: 116px;
+  }
+  @media (width < 820px) {
+    h1 {
+      display: none;
+    }
+    select {
+      flex: 1;
+    }
   }
 </style>

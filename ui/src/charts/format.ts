@@ -36,15 +36,15 @@ export function percent(part: number, total: number): string {
 
 export function duration(ms: number | null | undefined): string {
   if (ms === null || ms === undefined) return NO_VALUE;
-  if (ms < 999.5) return `${measured.format(Math.round(ms * 100) / 100)} ms`;
-  if (ms < 120_000) return `${measured.format(ms / 1000)} s`;
-  if (ms < 7_200_000) return `${measured.format(ms / 60_000)} min`;
-  return `${measured.format(ms / 3_600_000)} h`;
+  if (ms < 999.5) return `${measured.format(Math.round(ms * 100) / 100)}\u00a0ms`;
+  if (ms < 120_000) return `${measured.format(ms / 1000)}\u00a0s`;
+  if (ms < 7_200_000) return `${measured.format(ms / 60_000)}\u00a0min`;
+  return `${measured.format(ms / 3_600_000)}\u00a0h`;
 }
 
-/** The time of day, with the date unless that is today. */
+/** The time for a moment of today, and the date for an older one. */
 export function moment(time: string): string {
   const date = new Date(time);
   const today = date.toDateString() === new Date().toDateString();
-  return (today ? clock : dayAndClock).format(date);
+  return (today ? clock : day).format(date);
 }

@@ -36,7 +36,7 @@ export function plotOptions(
   const font = `11px ${cssValue("--font")}`;
   const text = () => cssValue("--text-muted");
   return {
-    padding: [8, 4, 0, 0],
+    padding: [8, 24, 0, 0],
     legend: { show: false },
     cursor: { x: false, y: false, points: { show: false }, drag: { x: false, y: false } },
     hooks: { setCursor: [(plot) => onCursor(plot.cursor.idx ?? undefined)] },
@@ -58,7 +58,7 @@ export function plotOptions(
       {
         font,
         stroke: text,
-        size: 52,
+        size: 56,
         space: 28,
         ticks: { show: false },
         grid: { width: 1, stroke: () => cssValue("--border") },

@@ -8,7 +8,7 @@ use rusqlite::ErrorCode;
 #[derive(Debug, thiserror::Error)]
 pub enum TelemetryError {
     #[error(
-        "the history in {} is damaged. The next event sets it aside and starts a new one, and so does clearing the history",
+        "the history in {} is damaged. Clear the history (`mcp-router telemetry --clear`) to set it aside and start a new one",
         path.display()
     )]
     Damaged { path: PathBuf },

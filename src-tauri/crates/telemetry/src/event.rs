@@ -75,7 +75,7 @@ pub struct RoutingEvent {
     pub fallback_reason: FallbackReason,
     pub tools_shown: u32,
     pub tools_available: u32,
-    /// An estimate of what the shown tools' definitions cost the model.
+    /// An estimate of what the shown tools' definitions cost the model, meta-tools included.
     pub tokens_shown: u32,
     /// The same estimate for every tool that the host could have been shown.
     pub tokens_available: u32,
@@ -92,6 +92,7 @@ impl RoutingEvent {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct CallEvent {
+    /// When it ended.
     #[ts(type = "string")]
     pub time: Timestamp,
     pub host: String,

@@ -145,10 +145,12 @@ fn spread(Percentiles { p50, p95 }: Percentiles) -> String {
 }
 
 /// Rounded down, so that 100% means all.
-fn percent(part: u64, whole: u64) -> Option<String> {
+fn percent(part: i64, whole: i64) -> Option<String> {
     Some(format!("{}%", (part * 100).checked_div(whole)?))
 }
 
-fn grouped(number: impl Into<u64>) -> String {
-    indicatif::HumanCount(number.into()).to_string()
+fn grouped(number: impl Into<i64>) -> String {
+    let number = number.into();
+    let sign = if number < 0 { "-" } else { "" };
+    format!("{sign}{}", indicatif::HumanCount(number.unsigned_abs()))
 }

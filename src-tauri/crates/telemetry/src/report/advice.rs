@@ -12,7 +12,7 @@ use crate::FallbackReason;
 const MANY_AT_LEAST: u32 = 5;
 const MANY_IS_ONE_IN: u32 = 10;
 /// Routing saves "little" below this share of the tokens, over at least [`ROUTED_AT_LEAST`].
-const LITTLE_PERCENT: u64 = 20;
+const LITTLE_PERCENT: i64 = 20;
 const ROUTED_AT_LEAST: u32 = 20;
 /// A server is "never used" once it has sat through this long, and this many calls to others.
 const UNUSED_FOR: SignedDuration = SignedDuration::from_hours(3 * 24);
@@ -111,7 +111,7 @@ fn routing_saves_little(decisions: &Decisions, setup: &Setup) -> Option<Advice> 
         && percent < LITTLE_PERCENT
         && servers > setup.routing_threshold;
     applies.then_some(Advice::RoutingSavesLittle {
-        percent_saved: percent as u32,
+        percent_saved: percent.max(0) as u32,
         threshold: servers as u32,
     })
 }

@@ -24,8 +24,8 @@ pub(super) struct Evidence {
     pub picked_in_failures: BTreeMap<String, u32>,
     /// Of the decisions that picked servers and used them: how many, and their tokens.
     pub routed: u32,
-    pub routed_tokens_saved: u64,
-    pub routed_tokens_available: u64,
+    pub routed_tokens_saved: i64,
+    pub routed_tokens_available: i64,
 }
 
 struct Sample {
@@ -33,12 +33,12 @@ struct Sample {
     capped: bool,
     pick_source: Option<PickSource>,
     fallback: FallbackReason,
-    tokens_saved: u64,
-    tokens_available: u64,
+    tokens_saved: i64,
+    tokens_available: i64,
     latency_ms: f64,
     model_latency_ms: Option<f64>,
-    model_input_tokens: u64,
-    model_output_tokens: u64,
+    model_input_tokens: i64,
+    model_output_tokens: i64,
 }
 
 #[derive(Clone, Default)]
@@ -79,10 +79,7 @@ pub(super) fn scan(
 
 impl Sample {
     fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
-        let tokens = |column| {
-            row.get::<_, Option<u32>>(column)
-                .map(|count| count.map_or(0, u64::from))
-        };
+        let tokens = |column| row.get(column).map(Option::<i64>::unwrap_or_default);
         let (tokens_shown, tokens_available) = match row.get(1)? {
             Door::Route => (0, 0),
             _ => (tokens(6)?, tokens(7)?),
@@ -92,7 +89,7 @@ impl Sample {
             capped: row.get(3)?,
             pick_source: row.get(4)?,
             fallback: row.get(5)?,
-            tokens_saved: tokens_available.saturating_sub(tokens_shown),
+            tokens_saved: tokens_available - tokens_shown,
             tokens_available,
             latency_ms: row.get(8)?,
             model_latency_ms: row.get(9)?,

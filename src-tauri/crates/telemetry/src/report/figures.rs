@@ -20,18 +20,19 @@ pub struct DecisionFigures {
     pub picked_by_keyword: u32,
     pub fallbacks: BTreeMap<FallbackReason, u32>,
     /// The estimated tokens of the full list, less those shown, added up over the decisions.
+    /// Negative in a setup so small that the meta-tools cost more than they save.
     #[ts(type = "number")]
-    pub tokens_saved: u64,
+    pub tokens_saved: i64,
     #[ts(type = "number")]
-    pub tokens_available: u64,
+    pub tokens_available: i64,
     pub latency: Option<Percentiles>,
     pub total_latency_ms: f64,
     pub model_calls: u32,
     pub model_latency: Option<Percentiles>,
     #[ts(type = "number")]
-    pub model_input_tokens: u64,
+    pub model_input_tokens: i64,
     #[ts(type = "number")]
-    pub model_output_tokens: u64,
+    pub model_output_tokens: i64,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]

@@ -65,15 +65,16 @@ pub(super) fn latest(
 }
 
 pub(super) fn attach(newest_first: &mut [Decision], call: &Sample<'_>) {
+    let began = call.time - (call.duration_ms * 1000.0) as i64;
     if newest_first
         .last()
-        .is_none_or(|oldest| call.time < oldest.in_force.start)
+        .is_none_or(|oldest| began < oldest.in_force.start)
     {
         return;
     }
     let Some(Decision { calls, .. }) = newest_first
         .iter_mut()
-        .find(|it| it.in_force.contains(&call.time) && it.event.host == call.host)
+        .find(|it| it.in_force.contains(&began) && it.event.host == call.host)
     else {
         return;
     };

@@ -43,14 +43,14 @@ fn expected(events: &[&Value]) -> (DecisionFigures, CallFigures) {
                 (serde_json::from_value(reason.clone()).unwrap(), times)
             })
             .collect(),
-        tokens_saved: (sum("/tokensAvailable") - sum("/tokensShown")) as u64,
-        tokens_available: sum("/tokensAvailable") as u64,
+        tokens_saved: (sum("/tokensAvailable") - sum("/tokensShown")) as i64,
+        tokens_available: sum("/tokensAvailable") as i64,
         latency: percentiles(&decisions, "totalLatencyMs"),
         total_latency_ms: sum("/totalLatencyMs"),
         model_calls: count(&|it| it["llmRouterLatencyMs"].is_number()),
         model_latency: percentiles(&decisions, "llmRouterLatencyMs"),
-        model_input_tokens: sum("/llmRouterUsage/inputTokens") as u64,
-        model_output_tokens: sum("/llmRouterUsage/outputTokens") as u64,
+        model_input_tokens: sum("/llmRouterUsage/inputTokens") as i64,
+        model_output_tokens: sum("/llmRouterUsage/outputTokens") as i64,
     };
     let errors = ["tool_error", "failed", "timeout"];
     let calls = CallFigures {
@@ -145,7 +145,7 @@ fn a_decision_has_its_hosts_calls_until_the_next_and_the_playground_saves_nothin
         tokens_available: 1000,
         ..event
     };
-    let mut events: [Event; 7] = [
+    let mut events: [Event; 8] = [
         tokens(decision("first")).into(),
         call("github", "get_me").into(),
         RoutingEvent {
@@ -154,7 +154,16 @@ fn a_decision_has_its_hosts_calls_until_the_next_and_the_playground_saves_nothin
         }
         .into(),
         call("github", "get_me").into(),
-        decision("second").into(),
+        RoutingEvent {
+            tokens_shown: 50,
+            ..decision("second")
+        }
+        .into(),
+        CallEvent {
+            duration_ms: 1500.0,
+            ..call("github", "get_me")
+        }
+        .into(),
         CallEvent {
             host: "vscode".into(),
             ..call("github", "elsewhere")
@@ -191,8 +200,8 @@ fn a_decision_has_its_hosts_calls_until_the_next_and_the_playground_saves_nothin
     let expected = json!([
         ["second", [["post", 1, true]]],
         ["playground", []],
-        ["first", [["get_me", 2, false]]],
+        ["first", [["get_me", 3, false]]],
     ]);
     assert_eq!(recent, expected);
-    assert_eq!(found.summary.decisions.tokens_saved, 900);
+    assert_eq!(found.summary.decisions.tokens_saved, 900 - 50);
 }
