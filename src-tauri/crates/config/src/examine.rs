@@ -53,28 +53,14 @@ impl ConfigFile {
                 locked = Some(error);
             }
         }
-        let encoder_key = match &config.encoder {
-            EncoderChoice::Folder { folder } if !environment.expand_path(folder).is_dir() => {
-                report(
-                    Severity::Error,
-                    None,
-                    "encoder.folder",
-                    format!("the encoder's folder, {folder}, does not exist"),
-                );
-                None
-            }
-            EncoderChoice::Endpoint { api_key, .. } => api_key.as_ref(),
-            _ => None,
-        };
-        let model_key = config
-            .router_model
-            .as_ref()
-            .and_then(|model| model.api_key.as_ref());
-        for (place, key) in [
-            ("encoder.apiKey", encoder_key),
-            ("routerModel.apiKey", model_key),
-        ] {
-            if let Some(Err(error)) = key.map(|key| environment.expand(key, keyring)) {
+        if let EncoderChoice::Folder { folder } = &config.encoder
+            && !environment.expand_path(folder).is_dir()
+        {
+            let message = format!("the encoder's folder, {folder}, does not exist");
+            report(Severity::Error, None, "encoder.folder", message);
+        }
+        for (place, key) in config.api_keys() {
+            if let Err(error) = environment.expand(key, keyring) {
                 report(
                     Severity::Error,
                     None,

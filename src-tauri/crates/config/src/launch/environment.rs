@@ -7,7 +7,7 @@ use secrecy::SecretString;
 
 use super::variables::{Expander, Variable, variables_in};
 use crate::secrets::holds_a_secret;
-use crate::{Config, EncoderChoice, Keyring, ResolveError};
+use crate::{Config, Keyring, ResolveError};
 
 /// Variables that programs need in order to work at all, inherited whoever else names them.
 const ALWAYS_INHERITED: &[&str] = &[
@@ -122,21 +122,12 @@ impl Environment {
     /// A copy from which no server inherits a variable that `config` hands out with `${env:…}`,
     /// so that each gets only those that its own entry names.
     pub fn withholding(&self, config: &Config) -> Self {
-        let encoder_key = match &config.encoder {
-            EncoderChoice::Endpoint { api_key, .. } => api_key.as_deref(),
-            _ => None,
-        };
-        let model_key = config
-            .router_model
-            .as_ref()
-            .and_then(|model| model.api_key.as_deref());
         let texts = config
             .backends
             .iter()
             .flat_map(|backend| backend.transport.texts());
         let named = texts
-            .chain(encoder_key)
-            .chain(model_key)
+            .chain(config.api_keys().map(|(_, key)| key))
             .flat_map(variables_in);
         let withheld = named.filter_map(|(_, variable)| match variable {
             Variable::Env { name, .. } => Some(fold_case(name)),

@@ -81,7 +81,11 @@ impl Backend {
     }
 
     /// What would stop the backend from starting, as far as that shows without an open folder.
-    pub fn diagnose(&self, environment: &Environment, keyring: &Keyring) -> Option<ResolveError> {
+    pub(crate) fn diagnose(
+        &self,
+        environment: &Environment,
+        keyring: &Keyring,
+    ) -> Option<ResolveError> {
         let stand_in = self.uses_workspace().then(|| environment.home());
         let error = self.resolve(environment, stand_in, keyring).err()?;
         let may_be_in_workspace = match &error {

@@ -86,6 +86,21 @@ impl Config {
         self.backends.iter().find(|backend| backend.name == name)
     }
 
+    /// The API keys as they are written, each with its place in the file.
+    pub(crate) fn api_keys(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let encoder = match &self.encoder {
+            EncoderChoice::Endpoint { api_key, .. } => api_key.as_deref(),
+            _ => None,
+        };
+        let model = self
+            .router_model
+            .as_ref()
+            .and_then(|model| model.api_key.as_deref());
+        let keys = [("encoder.apiKey", encoder), ("routerModel.apiKey", model)];
+        keys.into_iter()
+            .filter_map(|(place, key)| Some((place, key?)))
+    }
+
     /// The checks that the types alone do not make.
     pub(super) fn validate(&self) -> Result<(), EntryError> {
         let require = |holds: bool, at: &[&str], rule: &str| match holds {

@@ -241,6 +241,12 @@ fn add_sites(
     let whole = whole.filter(|range| !is_likely && !range.is_empty() && !text.contains("${"));
     for (index, range) in likely.into_iter().chain(whole).enumerate() {
         let (id, value) = (path.join("."), &text[range.clone()]);
+        // Whoever replaces the secret must know that it is not the whole connection string.
+        let part = if text[range.end..].starts_with('@') {
+            " password"
+        } else {
+            ""
+        };
         sites.push(Site {
             token: Token {
                 id: if index == 0 {
@@ -248,7 +254,7 @@ fn add_sites(
                 } else {
                     format!("{id}#{}", index + 1)
                 },
-                label: label.to_owned(),
+                label: format!("{label}{part}"),
                 likely: is_likely,
                 placeholder: is_placeholder(value),
             },

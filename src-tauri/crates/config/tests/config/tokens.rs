@@ -71,7 +71,10 @@ fn moving_leaves_references_and_never_overwrites_another_secret() {
     let text = r#"{"routerModel": {"baseUrl": "http://m/v1", "model": "m", "apiKey": "first"},
       "backends": [{"name": "my db", "command": "x", "env": {"URI": "pg://u:second@h/d" /* live */}}]}"#;
     let scratch = Scratch::with(text);
-    scratch.keyring.set("my_db.URI", &"older".into()).unwrap();
+    scratch
+        .keyring
+        .set("my_db.URI_password", &"older".into())
+        .unwrap();
 
     for PlainToken { backend, token } in scratch.file.plain_tokens().unwrap() {
         scratch
@@ -82,13 +85,13 @@ fn moving_leaves_references_and_never_overwrites_another_secret() {
 
     let expected = text
         .replace("first", "${keyring:routerModel.apiKey}")
-        .replace("second", "${keyring:my_db.URI-2}");
+        .replace("second", "${keyring:my_db.URI_password-2}");
     assert_eq!(scratch.text(), expected);
     assert_eq!(scratch.keyring.reveal(&expected).unwrap(), text);
     assert_eq!(
         scratch
             .keyring
-            .get("my_db.URI")
+            .get("my_db.URI_password")
             .unwrap()
             .unwrap()
             .expose_secret(),
