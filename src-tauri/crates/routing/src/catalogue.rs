@@ -54,7 +54,8 @@ impl Tool {
     }
 }
 
-/// A user's intent. Under a built-in intent's name, each list that is not empty replaces the built-in one.
+/// A user's intent. Under a built-in intent's name, keywords or boosts replace the built-in ones,
+/// unless empty, and examples add to them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CustomIntent {
     /// The name shown in reasons.

@@ -3,10 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::catalogue::{CustomIntent, Server};
+use crate::boosts::Boosted;
 use crate::intents::Intents;
-use crate::postings::{Postings, PostingsBuilder};
-use crate::text::{self, Stems, Term};
+use crate::lexicon::LEXICON;
+use crate::postings::Postings;
+use crate::text::{Stems, Term, TermMap};
+use crate::ties::Ties;
+use crate::weights::{NAME_COVER, Weights};
+use crate::{identifiers, spelling};
 
 pub(crate) const NAME: usize = 0;
 pub(crate) const DESCRIPTION: usize = 1;
@@ -14,13 +18,29 @@ pub(crate) const DESCRIPTION: usize = 1;
 pub(crate) struct IndexedServer {
     pub(crate) name: String,
     pub(crate) tools: Range<usize>,
-    summary: String,
+    pub(crate) name_terms: Vec<Term>,
+    /// The terms of its name, title and capabilities.
+    pub(crate) identity: Vec<Term>,
+    /// The kinds that list a word of its identity as a product.
+    pub(crate) named_kinds: Vec<usize>,
+    /// The user's description and capabilities.
+    pub(crate) hints: String,
+    /// Its own first sentence about itself.
+    pub(crate) introduction: String,
 }
 
 pub(crate) struct IndexedTool {
     pub(crate) server: usize,
-    pub(crate) names: [Term; 2],
+    /// Its name as words, without its server's.
+    pub(crate) label: String,
+    /// The terms of its label.
+    pub(crate) name_terms: Vec<Term>,
+    /// The start of its description.
     pub(crate) gist: String,
+    /// The weighted terms of its label and first sentence.
+    pub(crate) lead: Vec<(Term, f32)>,
+    /// Its name behind its server's, in the ways that people write it.
+    pub(crate) full_names: [Term; 3],
 }
 
 /// Servers, tools and intents, ready to be searched. Servers and tools are known by their position.
@@ -28,50 +48,70 @@ pub struct Index {
     pub(crate) servers: Vec<IndexedServer>,
     pub(crate) tools: Vec<IndexedTool>,
     pub(crate) words: Postings,
+    pub(crate) server_words: Postings,
     pub(crate) intents: Arc<Intents>,
+    pub(crate) ties: Ties,
+    /// For each server.
+    pub(crate) summaries: Vec<String>,
+    /// For each intent.
+    pub(crate) boosted: Vec<Boosted>,
+    pub(crate) by_spelling: TermMap<Vec<usize>>,
+    pub(crate) vocabulary: Stems,
 }
 
 impl Index {
-    /// Indexes the servers in the order given.
-    pub fn new(servers: impl IntoIterator<Item = Server>, custom: &[CustomIntent]) -> Self {
-        let (mut stems, mut words) = (Stems::default(), PostingsBuilder::new());
-        let (mut indexed, mut tools) = (Vec::new(), Vec::new());
-        for server in servers {
-            let first = tools.len();
-            for tool in &server.tools {
-                words.start_document();
-                words.extend(
-                    NAME,
-                    text::name_words(&server.name)
-                        .chain(text::name_words(&tool.name))
-                        .filter_map(|word| stems.term(word)),
-                );
-                words.extend(
-                    DESCRIPTION,
-                    text::words(&tool.description).filter_map(|word| stems.term(word)),
-                );
-                tools.push(IndexedTool {
-                    server: indexed.len(),
-                    names: [&tool.listed_name, &tool.name].map(|name| Term::verbatim(name)),
-                    gist: format!("{}: {}", tool.name, text::first_sentence(&tool.description)),
-                });
+    /// One line on what a server is for, without its name.
+    pub fn summary(&self, server: usize) -> &str {
+        &self.summaries[server]
+    }
+
+    /// How well each action's words match a tool.
+    pub(crate) fn actions_like(&self, tool: usize, weights: &Weights) -> Vec<f32> {
+        LEXICON.matches(&self.tools[tool].lead, weights.tie_words, weights.tie_words)
+    }
+
+    /// How well each tool's words match an action.
+    pub(crate) fn tools_like(&self, action: usize, weights: &Weights) -> Vec<f32> {
+        let mut scores = vec![0.0; self.tools.len()];
+        self.words
+            .add(&LEXICON.phrases[action], weights.words, &mut scores);
+        self.add_name_cover(&LEXICON.phrases[action], 2.0 * NAME_COVER, &mut scores);
+        scores
+    }
+
+    /// Favours the tools whose names hold no words but these: `create_issue` over `create_issue_relation`.
+    pub(crate) fn add_name_cover(&self, terms: &[(Term, f32)], weight: f32, scores: &mut [f32]) {
+        let mut covered = vec![0_u8; self.tools.len()];
+        for (term, _) in terms {
+            for tool in self
+                .words
+                .of(*term)
+                .iter()
+                .filter(|posting| posting.is_in(NAME))
+                .map(|posting| posting.document as usize)
+            {
+                covered[tool] =
+                    covered[tool].saturating_add(self.tools[tool].name_terms.contains(term).into());
             }
-            indexed.push(IndexedServer {
-                name: server.name,
-                tools: first..tools.len(),
-                summary: server.description,
-            });
         }
-        Self {
-            servers: indexed,
-            tools,
-            words: words.finish([3.0, 1.0]),
-            intents: Intents::with(custom),
+        for ((score, tool), covered) in scores.iter_mut().zip(&self.tools).zip(covered) {
+            *score += weight * (f32::from(covered) / tool.name_terms.len().max(1) as f32).powi(2);
         }
     }
 
-    /// One line on what a server is for, without its name.
-    pub fn summary(&self, server: usize) -> &str {
-        &self.servers[server].summary
+    /// The tools with this name, whatever its case and punctuation.
+    pub(crate) fn spelled(&self, spelling: Term) -> &[usize] {
+        self.by_spelling.get(&spelling).map_or(&[], |tools| tools)
+    }
+
+    /// What to search for in place of an identifier or a mistyped word.
+    pub(crate) fn reword(&self, word: &str) -> Option<String> {
+        let is_unknown = |term| self.words.of(term).is_empty() && !LEXICON.knows(term);
+        identifiers::generalise(word).or_else(|| {
+            let is_known = |spelling| self.vocabulary.has(spelling);
+            let is_suspect =
+                !is_known(Term::verbatim(word)) && Term::of(word).is_some_and(is_unknown);
+            is_suspect.then(|| spelling::correct(word, is_known))?
+        })
     }
 }

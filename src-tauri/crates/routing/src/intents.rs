@@ -2,13 +2,15 @@
 
 use std::sync::{Arc, LazyLock};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::catalogue::CustomIntent;
+use crate::knowledge::KNOWLEDGE;
+use crate::query;
 use crate::text::{self, Term, TermMap};
 
 /// An intent found in a request.
-#[derive(Clone, Debug, PartialEq, Serialize, ts_rs::TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
 pub struct IntentMatch {
     /// The intent's name.
@@ -19,28 +21,50 @@ pub struct IntentMatch {
     pub confidence: f32,
 }
 
-pub(crate) struct Intent {
-    pub(crate) name: Arc<str>,
-    pub(crate) boosts: Vec<String>,
-}
-
 struct Keyword {
     intent: usize,
-    text: String,
+    position: usize,
     terms: Vec<Term>,
 }
 
-/// The built-in intents and a user's, with their keywords.
+/// The built-in intents, then a user's.
 pub(crate) struct Intents {
-    pub(crate) all: Vec<Intent>,
+    pub(crate) all: Vec<CustomIntent>,
     by_first_term: TermMap<Vec<Keyword>>,
 }
 
 static BUILT_IN: LazyLock<Arc<Intents>> = LazyLock::new(|| Arc::new(Intents::compile(&[])));
 
 /// The built-in intents that a request's keywords announce, the most confident first.
+///
+/// Keywords match whole words and their inflections. Confidence grows with the number of an intent's keywords, and
+/// falls with the share of the request that no keyword explains.
+///
+/// ```
+/// use mcp_router_routing::classify_intent;
+///
+/// let intents = classify_intent("Deploy to Vercel");
+/// assert_eq!(intents.len(), 1);
+/// assert_eq!(intents[0].name, "deploy");
+/// assert_eq!(intents[0].keywords, ["deploy", "vercel"]);
+/// assert!(intents[0].confidence > 0.8);
+///
+/// assert_eq!(classify_intent("yesterday's deployment")[0].name, "deploy");
+/// assert!(classify_intent("price").is_empty());
+/// ```
 pub fn classify_intent(query: &str) -> Vec<IntentMatch> {
     BUILT_IN.classify(query)
+}
+
+pub(crate) fn sort(intents: &mut [IntentMatch]) {
+    intents.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+}
+
+/// Stop words count here: "go live" and "on call" need them.
+fn phrase(text: &str) -> Vec<Term> {
+    text::words(text)
+        .map(|word| Term::of(word).unwrap_or_else(|| Term::verbatim(word)))
+        .collect()
 }
 
 impl Intents {
@@ -53,73 +77,93 @@ impl Intents {
     }
 
     fn compile(custom: &[CustomIntent]) -> Self {
-        let lines: Vec<_> = include_str!("../data/development.txt")
-            .lines()
-            .filter_map(|line| line.split_once(": "))
-            .collect();
-        let list = |text: &str| text.split(", ").map(String::from).collect();
-        let built_in = lines.chunks(3).map(|lines| CustomIntent {
-            name: lines[0].1.into(),
-            keywords: list(lines[1].1),
-            boosts: list(lines[2].1),
-            examples: vec![],
-        });
-        let mut intents = Self {
-            all: Vec::new(),
-            by_first_term: TermMap::default(),
-        };
-        for (intent, definition) in built_in.chain(custom.iter().cloned()).enumerate() {
-            for text in definition.keywords {
-                let terms: Vec<_> = text::terms(&text).collect();
-                if let Some(&first) = terms.first() {
-                    intents
-                        .by_first_term
-                        .entry(first)
-                        .or_default()
-                        .push(Keyword {
-                            intent,
-                            text,
-                            terms,
-                        });
+        let mut all = KNOWLEDGE.intents.clone();
+        for intent in custom.iter().cloned() {
+            let Some(known) = all
+                .iter_mut()
+                .find(|known| known.name.eq_ignore_ascii_case(&intent.name))
+            else {
+                all.push(intent);
+                continue;
+            };
+            let lists = [
+                (&mut known.keywords, intent.keywords),
+                (&mut known.boosts, intent.boosts),
+                (&mut known.examples, intent.examples),
+            ];
+            for (list, replacement) in lists
+                .into_iter()
+                .filter(|(_, replacement)| !replacement.is_empty())
+            {
+                *list = replacement;
+            }
+        }
+        let mut by_first_term = TermMap::<Vec<Keyword>>::default();
+        for (intent, definition) in all.iter().enumerate() {
+            for (position, terms) in definition
+                .keywords
+                .iter()
+                .map(|keyword| phrase(keyword))
+                .enumerate()
+            {
+                let Some(&first) = terms.first() else {
+                    continue;
+                };
+                let keywords = by_first_term.entry(first).or_default();
+                if !keywords
+                    .iter()
+                    .any(|known| known.intent == intent && known.terms == terms)
+                {
+                    keywords.push(Keyword {
+                        intent,
+                        position,
+                        terms,
+                    });
                 }
             }
-            intents.all.push(Intent {
-                name: definition.name.into(),
-                boosts: definition.boosts,
-            });
         }
-        intents
+        Self { all, by_first_term }
     }
 
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
-        self.all.iter().position(|intent| &*intent.name == name)
+        self.all.iter().position(|intent| intent.name == name)
     }
 
     pub(crate) fn classify(&self, query: &str) -> Vec<IntentMatch> {
-        let terms: Vec<_> = text::terms(text::cut(query, 4000)).collect();
+        let query = query::shorten(query);
+        let (mut terms, mut unexplained) = (Vec::new(), Vec::new());
+        for word in text::words(&query) {
+            let term = Term::of(word);
+            terms.push(term.unwrap_or_else(|| Term::verbatim(word)));
+            unexplained.push(term.is_some());
+        }
+        let content = unexplained.iter().filter(|&&is_content| is_content).count();
         let mut found: Vec<IntentMatch> = Vec::new();
         for (at, term) in terms.iter().enumerate() {
-            for keyword in self
-                .by_first_term
-                .get(term)
-                .into_iter()
-                .flatten()
-                .filter(|keyword| terms[at..].starts_with(&keyword.terms))
-            {
-                let name = &*self.all[keyword.intent].name;
-                match found.iter_mut().find(|intent| intent.name == name) {
-                    Some(intent) => intent.keywords.push(keyword.text.clone()),
+            let keywords = self.by_first_term.get(term).into_iter().flatten();
+            for keyword in keywords.filter(|keyword| terms[at..].starts_with(&keyword.terms)) {
+                unexplained[at..][..keyword.terms.len()].fill(false);
+                let intent = &self.all[keyword.intent];
+                let text = &intent.keywords[keyword.position];
+                match found.iter_mut().find(|found| found.name == intent.name) {
+                    Some(found) if found.keywords.contains(text) => {}
+                    Some(found) => found.keywords.push(text.clone()),
                     None => found.push(IntentMatch {
-                        name: name.into(),
-                        keywords: vec![keyword.text.clone()],
+                        name: intent.name.clone(),
+                        keywords: vec![text.clone()],
                         confidence: 0.0,
                     }),
                 }
             }
         }
-        found.iter_mut().for_each(|intent| {
-            intent.confidence = intent.keywords.len() as f32 / terms.len() as f32
-        });
+        let explained =
+            1.0 - unexplained.iter().filter(|&&left| left).count() as f32 / content.max(1) as f32;
+        for intent in &mut found {
+            // One keyword gives at most 0.75, so it never keeps the encoder from running by default.
+            let strength = 1.0 - 0.25_f32.powi(intent.keywords.len().min(4) as i32);
+            intent.confidence = strength * (0.35 + 0.65 * explained);
+        }
+        sort(&mut found);
         found
     }
 }

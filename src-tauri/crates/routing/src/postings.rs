@@ -3,7 +3,7 @@
 use crate::text::{Term, TermMap};
 
 const SATURATION: f32 = 1.2;
-const LENGTH_PENALTY: f32 = 0.6;
+const LENGTH_PENALTY: f32 = 0.5;
 
 /// One document that holds a term.
 #[derive(Clone, Copy)]
@@ -40,16 +40,19 @@ impl Postings {
     }
 
     /// Inverse document frequency, from 0 for a term found everywhere to 1 for one found nowhere.
-    pub(crate) fn rarity(&self, term: Term) -> f32 {
+    fn rarity(&self, found: usize) -> f32 {
         let inverse = |found: f32| ((self.documents as f32 + 1.0) / (found + 0.5)).ln();
-        inverse(self.of(term).len() as f32) / inverse(0.0)
+        inverse(found as f32) / inverse(0.0)
     }
 
-    /// Adds a term's part of each document's score.
-    pub(crate) fn add(&self, term: Term, weight: f32, scores: &mut [f32]) {
-        let weight = weight * self.rarity(term);
-        for posting in self.of(term) {
-            scores[posting.document as usize] += weight * posting.weight;
+    /// Adds each document's match with the weighted terms to its score.
+    pub(crate) fn add(&self, terms: &[(Term, f32)], scale: f32, scores: &mut [f32]) {
+        for &(term, weight) in terms {
+            let postings = self.of(term);
+            let weight = scale * weight * self.rarity(postings.len());
+            for posting in postings {
+                scores[posting.document as usize] += weight * posting.weight;
+            }
         }
     }
 }

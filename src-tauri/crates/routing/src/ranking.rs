@@ -1,38 +1,18 @@
-//! Ranks a query, and answers questions about the result.
+//! The answer to a query, and what can be done with it afterwards.
 
 use std::sync::Arc;
 
 use crate::encoder::EncodeError;
-use crate::index::{Index, NAME};
+use crate::index::Index;
 use crate::intents::IntentMatch;
+use crate::query::Passage;
+use crate::scoring::Evidence;
 use crate::select::{self, SelectOptions, Selection};
-use crate::semantic::SemanticIndex;
-use crate::text::{self, Term};
-use crate::vectors::Vectors;
+use crate::text::Term;
+use crate::{reasons, weights};
 
-/// What a ranking depends on besides the query.
-#[derive(Clone, Copy)]
-pub struct RankOptions<'a> {
-    /// Without it the ranking is lexical.
-    pub semantic: Option<&'a SemanticIndex>,
-    /// The encoder runs when keyword confidence is below this.
-    pub semantic_threshold: f32,
-    /// For each tool, whether it may be shown. `None` shows all.
-    pub visible: Option<&'a [bool]>,
-    /// Tools used recently.
-    pub recent: &'a [usize],
-}
-
-impl Default for RankOptions<'_> {
-    fn default() -> Self {
-        Self {
-            semantic: None,
-            semantic_threshold: 0.8,
-            visible: None,
-            recent: &[],
-        }
-    }
-}
+/// A passage that gave out less of its vote than this asked for nothing.
+const LEAST_VOTE: f32 = 0.3;
 
 /// A tool's place in a ranking.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +21,14 @@ pub struct RankedTool {
     pub tool: usize,
     /// Higher is better. Comparable within one ranking only.
     pub score: f32,
+}
+
+/// One passage of the query, with what it says about each tool.
+pub(crate) struct Reading {
+    pub(crate) passage: Passage,
+    pub(crate) evidence: Evidence,
+    /// Each tool's share of the passage's vote.
+    pub(crate) shares: Vec<f32>,
 }
 
 /// The answer to one query.
@@ -57,134 +45,133 @@ pub struct Ranking {
     pub servers: Vec<usize>,
     /// The visible tools that any signal speaks for, best first.
     pub tools: Vec<RankedTool>,
-    index: Arc<Index>,
-    unranked: Vec<usize>,
-    query: String,
-}
-
-impl Index {
-    /// Ranks the tools for a query. Blocks while the encoder runs. Only the start of a very long query counts.
-    pub fn rank(self: &Arc<Self>, query: &str, options: &RankOptions) -> Ranking {
-        let query = text::cut(query, 4000);
-        let intents = self.intents.classify(query);
-        let mut scores = vec![0.0; self.tools.len()];
-        text::terms(query).for_each(|term| self.words.add(term, 1.0, &mut scores));
-        let (mut encoder_ran, mut encoder_error) = (false, None);
-        if let Some(semantic) = options.semantic.filter(|semantic| {
-            Arc::ptr_eq(&semantic.index, self) && options.semantic_threshold > 0.0
-        }) {
-            match Vectors::of_queries(&*semantic.classifier.encoder, &[query]) {
-                Ok(vectors) => {
-                    encoder_ran = true;
-                    scores
-                        .iter_mut()
-                        .zip(semantic.tools.similarities(vectors.row(0)))
-                        .for_each(|(score, near)| *score += 3.0 * near);
-                }
-                Err(error) => encoder_error = Some(error),
-            }
-        }
-        for (score, tool) in scores.iter_mut().zip(&self.tools) {
-            *score += tool
-                .names
-                .iter()
-                .position(|&name| name == Term::verbatim(query))
-                .map_or(0.0, |at| 200.0 - 100.0 * at as f32);
-            let name = &self.servers[tool.server].name;
-            let boosts = |found: &IntentMatch| {
-                self.intents
-                    .position(&found.name)
-                    .is_some_and(|at| self.intents.all[at].boosts.contains(name))
-            };
-            *score += if intents.iter().any(boosts) { 0.1 } else { 0.0 };
-        }
-        let (ranked, unranked): (Vec<_>, Vec<_>) = (0..scores.len())
-            .filter(|&tool| select::is_visible(options.visible, tool))
-            .partition(|&tool| scores[tool] > 0.0);
-        let mut tools: Vec<_> = ranked
-            .into_iter()
-            .map(|tool| RankedTool {
-                tool,
-                score: scores[tool],
-            })
-            .collect();
-        tools.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let mut servers = Vec::new();
-        for server in tools
-            .iter()
-            .take(12)
-            .map(|ranked| self.tools[ranked.tool].server)
-        {
-            if !servers.contains(&server) {
-                servers.push(server);
-            }
-        }
-        Ranking {
-            intents,
-            encoder_ran,
-            encoder_error,
-            fits: !tools.is_empty(),
-            servers,
-            tools,
-            index: self.clone(),
-            unranked,
-            query: query.into(),
-        }
-    }
+    pub(crate) index: Arc<Index>,
+    pub(crate) query: String,
+    /// The whole query, then its steps.
+    pub(crate) readings: Vec<Reading>,
+    /// The other visible tools.
+    pub(crate) unranked: Vec<usize>,
+    pub(crate) recent: Vec<usize>,
+    pub(crate) raised: Vec<usize>,
 }
 
 impl Ranking {
-    /// Why a tool has its score, such as `intent:deploy` and `name:vercel`.
+    /// Why a tool has its score, such as `intent:deploy`, `name:vercel` and `meaning:0.52`.
     pub fn reasons(&self, tool: usize) -> Vec<String> {
-        let reason = |word| {
-            self.index.words.find(Term::of(word)?, tool).map(|found| {
-                format!(
-                    "{}:{word}",
-                    if found.is_in(NAME) {
-                        "name"
-                    } else {
-                        "description"
-                    }
-                )
-            })
-        };
-        text::words(&self.query).filter_map(reason).collect()
+        reasons::of(self, tool)
     }
 
     /// Raises the tools of servers that a router model picked, and hides none of the others.
     pub fn raise(&mut self, servers: &[usize]) {
+        let is_picked = |tool: usize| servers.contains(&self.index.tools[tool].server);
+        let newcomers = self.unranked.extract_if(.., |&mut tool| is_picked(tool));
+        self.tools
+            .extend(newcomers.map(|tool| RankedTool { tool, score: 0.0 }));
         for ranked in self
             .tools
             .iter_mut()
-            .filter(|ranked| servers.contains(&self.index.tools[ranked.tool].server))
+            .filter(|ranked| is_picked(ranked.tool))
         {
-            ranked.score *= 1.3;
+            ranked.score += weights::TOLD;
         }
-        self.tools.sort_by(|a, b| b.score.total_cmp(&a.score));
+        self.raised.extend(servers);
+        self.sort();
     }
 
-    /// The set to list, from the given servers or from all.
+    /// The set to list, from the given servers or from all. Each step and each intent gets `min_per_intent` tools.
     pub fn select(&self, servers: Option<&[usize]>, options: &SelectOptions) -> Selection {
-        let server = |tool: usize| self.index.tools[tool].server;
-        let all = self
-            .tools
-            .iter()
-            .map(|ranked| ranked.tool)
-            .chain(self.unranked.iter().copied());
-        let ranked: Vec<_> = all
-            .filter(|&tool| servers.is_none_or(|servers| servers.contains(&server(tool))))
+        let server_of = |tool: usize| self.index.tools[tool].server;
+        let visible = || {
+            self.tools
+                .iter()
+                .map(|ranked| ranked.tool)
+                .chain(self.unranked.iter().copied())
+        };
+        let ranked: Vec<_> = visible()
+            .filter(|&tool| servers.is_none_or(|servers| servers.contains(&server_of(tool))))
             .collect();
-        let groups: Vec<Vec<_>> = self
-            .servers
+
+        let best_for = |reading: &Reading| {
+            let mut tools = ranked.clone();
+            let by_share = |a: &usize, b: &usize| {
+                reading.shares[*b]
+                    .total_cmp(&reading.shares[*a])
+                    .then(a.cmp(b))
+            };
+            if options.min_per_intent < tools.len() {
+                tools.select_nth_unstable_by(options.min_per_intent, by_share);
+                tools.truncate(options.min_per_intent);
+            }
+            tools.sort_by(by_share);
+            tools
+        };
+        let best_of = |servers: &[usize]| {
+            let tools = ranked
+                .iter()
+                .copied()
+                .filter(|&tool| servers.contains(&server_of(tool)));
+            tools.take(options.min_per_intent).collect()
+        };
+        let mut groups = vec![ranked.iter().copied().take(1).collect()];
+        groups.extend(self.requests().map(best_for));
+        groups.extend(
+            self.intents
+                .iter()
+                .map(|intent| best_of(&self.index.boosted_by(&intent.name).servers)),
+        );
+
+        let is_visible = |&tool: &usize| visible().any(|shown| shown == tool);
+        let always: Vec<_> = options
+            .always_include
             .iter()
-            .map(|&picked| {
-                ranked
+            .copied()
+            .filter(is_visible)
+            .collect();
+        select::fill(
+            &ranked,
+            &groups,
+            &SelectOptions {
+                always_include: &always,
+                ..*options
+            },
+        )
+    }
+
+    /// The passages that ask for something.
+    pub(crate) fn requests(&self) -> impl Iterator<Item = &Reading> {
+        self.readings
+            .iter()
+            .filter(|reading| reading.shares.iter().sum::<f32>() > LEAST_VOTE)
+    }
+
+    /// The tools whose name is the whole query.
+    pub(crate) fn exact(&self) -> &[usize] {
+        self.index.spelled(Term::verbatim(&self.query))
+    }
+
+    /// Best first. A tool named in full goes above one that shares only its bare name, and that above all others.
+    pub(crate) fn sort(&mut self) {
+        let spelling = Term::verbatim(&self.query);
+        let exact = self.index.spelled(spelling);
+        for in_full in [false, true] {
+            let is_named = |ranked: &RankedTool| {
+                exact.contains(&ranked.tool)
+                    && (!in_full || self.index.tools[ranked.tool].full_names.contains(&spelling))
+            };
+            let scores = |named| {
+                self.tools
                     .iter()
-                    .copied()
-                    .filter(|&tool| server(tool) == picked)
-                    .collect()
-            })
-            .collect();
-        select::fill(&ranked, &groups, options)
+                    .filter(move |ranked| is_named(ranked) == named)
+                    .map(|ranked| ranked.score)
+            };
+            let lift =
+                scores(false).fold(0.0, f32::max) + 1.0 - scores(true).fold(f32::MAX, f32::min);
+            self.tools
+                .iter_mut()
+                .filter(|ranked| is_named(ranked))
+                .for_each(|ranked| ranked.score += lift.max(0.0));
+        }
+        self.tools
+            .sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.tool.cmp(&b.tool)));
     }
 }

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use crate::index::Index;
+use crate::intents::IntentMatch;
+use crate::points::{Reason, ToolScore};
 
 /// The limits of a listed set.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +33,52 @@ pub struct Selection {
     pub tools: Vec<usize>,
     /// Whether the cap left a candidate out.
     pub capped: bool,
+}
+
+/// Selects by points alone. [`Ranking::select`](crate::Ranking::select) does the same by all the signals.
+///
+/// ```
+/// use mcp_router_routing::{Index, SelectOptions, Server, Tool};
+/// use mcp_router_routing::{classify_intent, score_tools, select_tools};
+///
+/// let vercel = ["deploy", "cancel_deploy", "list_deploys"].map(|name| Tool::new(name, ""));
+/// let tools = Index::new([
+///     Server::new("vercel", vercel),
+///     Server::new("linear", [Tool::new("create_issue", "")]),
+///     Server::new("clock", [Tool::new("now", "")]),
+/// ], &[]);
+/// let query = "Deploy to Vercel and file a bug";
+/// let intents = classify_intent(query);
+///
+/// let options = SelectOptions { max_tools: 3, min_per_intent: 1, always_include: &[4] };
+/// let selection = select_tools(&score_tools(&tools, &intents, query), &intents, &options);
+/// assert_eq!(selection.tools, [4, 0, 3]);
+/// assert!(selection.capped);
+/// ```
+pub fn select_tools(
+    scores: &[ToolScore],
+    intents: &[IntentMatch],
+    options: &SelectOptions,
+) -> Selection {
+    let mut scores: Vec<_> = scores.iter().collect();
+    scores.sort_by_key(|score| Reverse(score.score));
+    let group = |intent: &IntentMatch| {
+        let boosted = scores
+            .iter()
+            .filter(|score| score.reasons.contains(&Reason::Intent(&intent.name)));
+        boosted.map(|score| score.tool).collect()
+    };
+    let ranked: Vec<_> = scores.iter().map(|score| score.tool).collect();
+    let mut always = options.always_include.to_vec();
+    always.retain(|tool| ranked.contains(tool));
+    fill(
+        &ranked,
+        &intents.iter().map(group).collect::<Vec<_>>(),
+        &SelectOptions {
+            always_include: &always,
+            ..*options
+        },
+    )
 }
 
 /// Takes `always_include`, then a tool of each group in turn until each has its minimum, then the best of the rest.
@@ -68,62 +115,4 @@ pub(crate) fn fill(ranked: &[usize], groups: &[Vec<usize>], options: &SelectOpti
 /// Without a mask every tool is visible.
 pub(crate) fn is_visible(mask: Option<&[bool]>, tool: usize) -> bool {
     mask.is_none_or(|mask| mask.get(tool) == Some(&true))
-}
-
-impl Index {
-    /// The set to list before any query: the most used tools, spread over the servers.
-    ///
-    /// `used` holds the tools that have been called, the most used first.
-    pub fn select_initial(
-        &self,
-        used: &[usize],
-        visible: Option<&[bool]>,
-        options: &SelectOptions,
-    ) -> Selection {
-        let mut use_of = vec![0; self.tools.len()];
-        for (place, &tool) in used
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|&(_, &tool)| tool < self.tools.len())
-        {
-            use_of[tool] = used.len() - place;
-        }
-        let mut order = Vec::new();
-        for server in &self.servers {
-            let mut tools: Vec<_> = server
-                .tools
-                .clone()
-                .filter(|&tool| is_visible(visible, tool))
-                .collect();
-            tools.sort_by_key(|&tool| Reverse(use_of[tool]));
-            order.extend(tools.into_iter().enumerate());
-        }
-        // Half of the room goes by use alone, and the rest round the servers.
-        let is_favourite =
-            |tool: usize| use_of[tool] > used.len().saturating_sub(options.max_tools / 2);
-        order.sort_by_key(|&(round, tool)| match is_favourite(tool) {
-            true => (0, 0, Reverse(use_of[tool])),
-            false => (
-                1 + usize::from(round > 0 && use_of[tool] == 0),
-                round,
-                Reverse(use_of[tool]),
-            ),
-        });
-        let always: Vec<_> = options
-            .always_include
-            .iter()
-            .copied()
-            .filter(|&tool| tool < self.tools.len() && is_visible(visible, tool))
-            .collect();
-        let ranked: Vec<_> = order.into_iter().map(|(_, tool)| tool).collect();
-        fill(
-            &ranked,
-            &[],
-            &SelectOptions {
-                always_include: &always,
-                ..*options
-            },
-        )
-    }
 }

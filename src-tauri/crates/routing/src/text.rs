@@ -48,6 +48,11 @@ static STOP_WORDS: LazyLock<TermSet> = LazyLock::new(|| {
 impl Term {
     /// Ignores case and punctuation, and does not stem.
     pub(crate) fn verbatim(text: &str) -> Self {
+        Self(0xcbf2_9ce4_8422_2325).followed_by(text)
+    }
+
+    /// The verbatim term of this one's text and more.
+    pub(crate) fn followed_by(self, text: &str) -> Self {
         let step = |hash, letter: char| match letter {
             'a'..='z' | '0'..='9' | 'A'..='Z' => mix(hash, letter.to_ascii_lowercase().into()),
             _ if letter.is_alphanumeric() => letter
@@ -55,7 +60,7 @@ impl Term {
                 .fold(hash, |hash, lower| mix(hash, lower.into())),
             _ => hash,
         };
-        Self(text.chars().fold(0xcbf2_9ce4_8422_2325, step))
+        Self(text.chars().fold(self.0, step))
     }
 
     /// `None` for a word that says nothing about a tool.
@@ -77,7 +82,7 @@ impl Term {
 }
 
 /// Remembers stems, since a catalogue repeats a few thousand words.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Stems(TermMap<Option<Term>>);
 
 impl Stems {
@@ -87,10 +92,22 @@ impl Stems {
             .entry(Term::verbatim(word))
             .or_insert_with(|| Term::of(word))
     }
+
+    pub(crate) fn terms<'a>(
+        &mut self,
+        words: impl Iterator<Item = &'a str>,
+    ) -> impl Iterator<Item = Term> {
+        words.filter_map(|word| self.term(word))
+    }
+
+    /// Whether a word with this verbatim term has been seen.
+    pub(crate) fn has(&self, spelling: Term) -> bool {
+        self.0.contains_key(&spelling)
+    }
 }
 
 /// Runs of letters and digits. In scripts written without spaces, each character is a run.
-fn runs(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn runs(text: &str) -> impl Iterator<Item = &str> {
     let stands_alone = |letter: char| ('\u{2e80}'..'\u{a000}').contains(&letter);
     let mut rest = text;
     std::iter::from_fn(move || {
@@ -149,6 +166,42 @@ pub(crate) fn terms(text: &str) -> impl Iterator<Item = Term> {
 /// At most `limit` bytes from the start.
 pub(crate) fn cut(text: &str, limit: usize) -> &str {
     &text[..text.floor_char_boundary(limit)]
+}
+
+/// At most `limit` bytes of whole words, with single spaces and no control characters.
+pub(crate) fn one_line(text: &str, limit: usize) -> String {
+    let mut line = String::new();
+    for word in text
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+    {
+        if line.is_empty() {
+            line.push_str(cut(word, limit));
+        } else if line.len() + word.len() < limit {
+            line.extend([" ", word]);
+        } else {
+            break;
+        }
+    }
+    line
+}
+
+/// Offers each word to `replace`, without the punctuation around it.
+pub(crate) fn replace_words(text: &str, replace: impl Fn(&str) -> Option<String>) -> String {
+    let mut replaced = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        let core = word.trim_start_matches(['"', '\'', '`', '(', '[', '<']);
+        let core =
+            core.trim_end_matches(['"', '\'', '`', ')', ']', '>', ',', '.', ';', ':', '?', '!']);
+        let core = core.strip_suffix("'s").unwrap_or(core);
+        match replace(core) {
+            Some(replacement) => replaced.push_str(&word.replacen(core, &replacement, 1)),
+            None => replaced.push_str(word),
+        }
+        replaced.push(' ');
+    }
+    replaced.pop();
+    replaced
 }
 
 /// The first sentence of the first line that is not a heading.
