@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use rmcp::model::ErrorCode;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -110,11 +111,12 @@ async fn shake_hands(session: &Session, patience: Duration) -> Result<Greeting, 
 
 async fn discover(session: &Arc<Session>) -> Result<Greeting, Failure> {
     session.set_modern(true);
-    let result = read(
-        &session
-            .request("server/discover", Object::default(), UNTIMED)
-            .await?,
-    );
+    let ask = || session.request("server/discover", Object::default(), UNTIMED);
+    let result = read(&match ask().await {
+        // The protocol says to ask again in a version that the refusal lists.
+        Err(Failure::Answered(refusal)) if names_modern(&refusal) => ask().await?,
+        answer => answer?,
+    });
     if !result["supportedVersions"]
         .as_array()
         .is_some_and(|versions| versions.contains(&MODERN.into()))
@@ -126,6 +128,13 @@ async fn discover(session: &Arc<Session>) -> Result<Greeting, Failure> {
     let changes = json!({ "toolsListChanged": true, "promptsListChanged": true, "resourcesListChanged": true });
     tokio::spawn(session.clone().listen(changes));
     Ok(Greeting::read(&result, &result["_meta"][SERVER_INFO_KEY]))
+}
+
+/// Whether a refusal of the version lists that very version as supported.
+fn names_modern(refusal: &wire::RpcError) -> bool {
+    let supported = Object::of(refusal.data.as_deref()).get::<Vec<String>>("supported");
+    refusal.is(ErrorCode::UNSUPPORTED_PROTOCOL_VERSION)
+        && supported.is_some_and(|versions| versions.iter().any(|version| version == MODERN))
 }
 
 fn read(result: &Json) -> Value {
