@@ -231,6 +231,21 @@ fn a_token_does_not_follow_its_entry_to_a_new_address() {
 }
 
 #[test]
+fn an_imported_server_leaves_the_host_once_it_is_signed_in() {
+    let (authority, home) = (Authority::start(), Home::new());
+    let _keyring = home.keyring();
+    let servers = json!({"mcpServers": {"web": {"url": authority.server.url()}}});
+    let hosts_file = home.write(".cursor/mcp.json", servers.to_string());
+    let import = || home.run(&["connect", "cursor", "--import"]).success();
+    assert!(import().stdout.contains("mcp-router login"));
+    assert!(home.read(&hosts_file).contains("\"web\""));
+    log_in(&home);
+    import();
+    assert!(!home.read(&hosts_file).contains("\"web\""));
+    assert_works(&home.host());
+}
+
+#[test]
 fn a_stray_visit_is_ignored_and_a_denial_is_reported() {
     let authority = Authority::start();
     let home = home_with(&authority);

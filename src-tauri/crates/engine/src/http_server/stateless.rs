@@ -45,6 +45,10 @@ pub(super) async fn answer(
     };
     check(&served, headers, method, &Object::of(params.as_deref()))
         .map_err(|error| Refusal::bad_request(Some(id.clone()), error))?;
+    if method == "initialize" {
+        let removed = Message::response(id.clone(), Err(RpcError::method_not_found(method)));
+        return Ok(reply::json(status_of(&removed), &removed));
+    }
     let place = served.stateless_requests.clone().try_acquire_owned();
     let mut exchange = Exchange {
         _place: place.map_err(|_| {
