@@ -98,8 +98,22 @@ fn unknown_message(view: &View, name: &str) -> String {
         names if names.is_empty() => names,
         names => format!(" The nearest names: {names}."),
     };
+    // A backend without a prefix may well have it.
+    let unprefixed = view
+        .backends
+        .iter()
+        .map(|seen| &seen.backend)
+        .filter(|backend| backend.entry().prefix.is_none());
+    let down: String = unprefixed
+        .filter_map(|backend| {
+            Some(format!(
+                "\n{}",
+                down_message(&backend.name, &backend.trouble(&view.viewer)?)
+            ))
+        })
+        .collect();
     format!(
-        "There is no tool named {:?}.{nearest} {FIND_TOOLS} searches by what you want to do.",
+        "There is no tool named {:?}.{nearest} {FIND_TOOLS} searches by what you want to do.{down}",
         one_line(name)
     )
 }
