@@ -1,5 +1,6 @@
 //! The Activity window, against what `telemetry --json` prints.
 
+use std::net::TcpListener;
 use std::time::Duration;
 
 use mcp_router_telemetry::{
@@ -172,7 +173,9 @@ fn advice_names_the_failing_server_and_its_button_opens_it() {
 #[test]
 fn each_piece_of_advice_goes_once_its_button_has_changed_the_config() {
     let home = two_servers();
-    let model = json!({"baseUrl": "http://model.invalid/v1", "model": "never-asked"});
+    let endpoint = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/v1", endpoint.local_addr().unwrap());
+    let model = json!({"baseUrl": url, "model": "never-asked"});
     home.set("routerModel", model);
     let database = database_in(&home.path().join(".local/share/mcp-router"));
     let recorder = Recorder::new(database, Settings::default());

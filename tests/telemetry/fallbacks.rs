@@ -111,7 +111,7 @@ fn selective_tools_empty() {
     let expected = json!({
         "fallbackReason": "selective_tools_empty", "pickSource": "llm", "servers": ["weather"],
         "selectiveToolsWereEmpty": true, "selectiveFetchHadError": false,
-        "fellBackToFullToolList": true,
+        "fellBackToFullToolList": true, "failedServers": ["weather"],
     });
     assert_has(&event, expected);
     assert_eq!(found[0], "vercel__deploy");
@@ -129,7 +129,7 @@ fn selective_fetch_error_wins_over_a_failing_model() {
 
     let expected = json!({
         "fallbackReason": "selective_fetch_error", "selectiveFetchHadError": true,
-        "fellBackToFullToolList": true, "pickSource": "keyword",
+        "fellBackToFullToolList": true, "pickSource": "keyword", "failedServers": ["vercel"],
     });
     let event = decision(&home, "deploy to vercel and create an issue");
     assert_has(&event, expected);

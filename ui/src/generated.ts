@@ -8,9 +8,9 @@ alwaysIncluded: { [key in string]: Array<string> }, };
 
 export type Advice = { "kind": "routerModelFails", timeouts: number, errors: number, asked: number, longerTimeoutMs: number | null, } | { "kind": "pickedServersFail", failures: number, routed: number, 
 /**
- * The server that was picked in more of the failures than any other.
+ * The server that failed most often.
  */
-suspect: string | null, } | { "kind": "routingSavesLittle", percentSaved: number, threshold: number, } | { "kind": "serversNeverUsed", servers: Array<string>, };
+server: string, } | { "kind": "routingSavesLittle", percentSaved: number, threshold: number, } | { "kind": "serversNeverUsed", servers: Array<string>, };
 
 export type AttachedHost = { 
 /**
@@ -559,7 +559,11 @@ selectiveFetchHadError: boolean,
 /**
  * The whole catalogue was used to recover.
  */
-fellBackToFullToolList: boolean, fallbackReason: FallbackReason, toolsShown: number, toolsAvailable: number, 
+fellBackToFullToolList: boolean, fallbackReason: FallbackReason, 
+/**
+ * The picked servers to blame for a `selective_` reason.
+ */
+failedServers: Array<string>, toolsShown: number, toolsAvailable: number, 
 /**
  * An estimate of what the shown tools' definitions cost the model, meta-tools included.
  */

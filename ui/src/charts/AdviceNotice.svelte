@@ -32,16 +32,12 @@
     {/snippet}
   </Notice>
 {:else if advice.kind === "pickedServersFail"}
-  {const { failures, routed, suspect } = $derived(advice)}
+  {const { failures, routed, server } = $derived(advice)}
   <Notice tone="warning" title="Picked servers often fail or have no tools">
-    It happened in {count(failures)} of {counted(routed, "routed decision")}{suspect === null
-      ? ""
-      : `, most often with ${suspect}`}. A server or its config is at fault, and the threshold will
-    not help.
+    It happened in {count(failures)} of {counted(routed, "routed decision")}, most often with {server}.
+    A server or its config is at fault, and the threshold will not help.
     {#snippet actions()}
-      <Button onclick={() => feed.show(suspect === null ? "servers" : `servers/${suspect}`)}>
-        {suspect === null ? "Open servers" : "Open server"}
-      </Button>
+      <Button onclick={() => feed.show(`servers/${server}`)}>Open server</Button>
     {/snippet}
   </Notice>
 {:else if advice.kind === "routingSavesLittle"}

@@ -58,7 +58,7 @@
   {#if event.fallbackReason !== "none"}
     <Notice tone="warning" title={FALLBACKS[event.fallbackReason]}>
       {event.fellBackToFullToolList
-        ? "The whole catalogue was ranked instead."
+        ? `Because of ${event.failedServers.join(", ")}, the whole catalogue was ranked instead.`
         : "The built-in choice was used instead."}
     </Notice>
   {/if}

@@ -32,10 +32,6 @@
   }
   $effect(() => plot?.setData(data));
   $effect(() => plot?.setSize(size));
-  $effect(() => {
-    void dark.current;
-    plot?.redraw(false);
-  });
 
   function move(event: KeyboardEvent) {
     const last = timeline.length - 1;
@@ -95,7 +91,9 @@
       onfocus={() => (pointedAt ??= timeline.length - 1)}
       onblur={() => (pointedAt = undefined)}
     >
-      {#if width > 0}<div class="canvas" {@attach draw}></div>{/if}
+      {#key dark.current}
+        {#if width > 0}<div class="canvas" {@attach draw}></div>{/if}
+      {/key}
       {#if period && pointedAt !== undefined}
         <div class="periods">
           <div

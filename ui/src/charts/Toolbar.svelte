@@ -3,6 +3,7 @@
   import Settings from "@lucide/svelte/icons/settings";
   import Button from "../components/Button.svelte";
   import Segmented from "../components/Segmented.svelte";
+  import type { ChartRange } from "../generated";
   import { feed } from "./feed.svelte";
   import { RANGES } from "./labels";
 
@@ -13,7 +14,7 @@
   {const chosen = $derived(feed.filter[key])}
   <select
     aria-label={label}
-    bind:value={() => feed.filter[key], (name) => void feed.narrow({ [key]: name })}
+    bind:value={() => feed.filter[key], (name: string | null) => void feed.narrow({ [key]: name })}
   >
     <option value={null}>All {key}s</option>
     {#each chosen === null || names.includes(chosen) ? names : [chosen, ...names] as name (name)}
@@ -30,7 +31,7 @@
     label="Range"
     options={RANGES}
     value={feed.filter.range}
-    onchange={(range) => feed.narrow({ range })}
+    onchange={(range: ChartRange) => feed.narrow({ range })}
   />
   <Button
     variant="quiet"

@@ -27,14 +27,14 @@ export function plotData(dashboard: Dashboard, series: Series[], bars: boolean):
   return [middles, ...columns.reverse()];
 }
 
-/** Colours are looked up at each drawing, so that a redraw follows the theme. */
+/** The colours are those of the theme in force. */
 export function plotOptions(
   series: Series[],
   bars: boolean,
   onCursor: (index: number | undefined) => void,
 ): Omit<uPlot.Options, "width" | "height"> {
   const font = `11px ${cssValue("--font")}`;
-  const text = () => cssValue("--text-muted");
+  const text = cssValue("--text-muted");
   return {
     padding: [8, 24, 0, 0],
     legend: { show: false },
@@ -52,7 +52,7 @@ export function plotOptions(
         gap: 2,
         space: 76,
         grid: { show: false },
-        ticks: { size: 4, width: 1, stroke: () => cssValue("--border-strong") },
+        ticks: { size: 4, width: 1, stroke: cssValue("--border-strong") },
         values: (_plot, ticks) => ticks.map(timeLabel),
       },
       {
@@ -61,7 +61,7 @@ export function plotOptions(
         size: 56,
         space: 28,
         ticks: { show: false },
-        grid: { width: 1, stroke: () => cssValue("--border") },
+        grid: { width: 1, stroke: cssValue("--border") },
         ...(bars && { incrs: WHOLE_STEPS }),
         values: (_plot, ticks) => ticks.map((tick) => (bars || !tick ? compact : duration)(tick)),
       },
@@ -73,20 +73,14 @@ export function plotOptions(
 function bar({ colour }: Series): uPlot.Series {
   return {
     width: 0,
-    fill: () => cssValue(`--series-${colour}`),
+    fill: cssValue(`--series-${colour}`),
     points: { show: false },
-    // uPlot would size a bar by the distance to the next one that has a value.
-    paths: uPlot.paths.bars?.({
-      disp: {
-        x0: { unit: 1, values: ({ data }) => Array.from(data[0], (x) => x - 0.36 * step(data)) },
-        size: { unit: 1, values: ({ data }) => [0.72 * step(data)] },
-      },
-    }),
+    paths: uPlot.paths.bars?.({ size: [0.72] }),
   };
 }
 
 function line({ colour, dashed }: Series): uPlot.Series {
-  const stroke = () => cssValue(`--series-${colour}`);
+  const stroke = cssValue(`--series-${colour}`);
   return {
     stroke,
     width: 1.5,
@@ -95,12 +89,9 @@ function line({ colour, dashed }: Series): uPlot.Series {
   };
 }
 
-function step([middles]: uPlot.AlignedData): number {
-  return (middles[1] ?? 0) - (middles[0] ?? 0);
-}
-
 function wholePeriods({ data }: uPlot, first: number, last: number): uPlot.Range.MinMax {
-  return [first - step(data) / 2, last + step(data) / 2];
+  const half = (last - first) / (data[0].length - 1) / 2;
+  return [first - half, last + half];
 }
 
 function timeLabel(seconds: number): string {

@@ -73,6 +73,8 @@ pub struct RoutingEvent {
     /// The whole catalogue was used to recover.
     pub fell_back_to_full_tool_list: bool,
     pub fallback_reason: FallbackReason,
+    /// The picked servers to blame for a `selective_` reason.
+    pub failed_servers: Vec<String>,
     pub tools_shown: u32,
     pub tools_available: u32,
     /// An estimate of what the shown tools' definitions cost the model, meta-tools included.

@@ -30,6 +30,7 @@ const COLUMNS: &[&str] = &[
     "/selectiveFetchHadError",
     "/fellBackToFullToolList",
     "/fallbackReason",
+    "/failedServers",
     "/toolsShown",
     "/toolsAvailable",
     "/tokensShown",

@@ -10,7 +10,7 @@ use crate::catalogue::Catalogue;
 use crate::host::{Confirmations, Connection};
 use crate::wire::Json;
 use crate::workspace::Viewer;
-use crate::{AttachedHost, BackendState, BackendStatus, Engine, Status, ToolInfo};
+use crate::{AttachedHost, BackendState, BackendStatus, EncoderState, Engine, Status, ToolInfo};
 
 impl Engine {
     pub fn status(&self) -> Status {
@@ -44,7 +44,13 @@ impl Engine {
                 .map(|entry| backend_status(&entry.name))
                 .collect(),
             hosts: hosts.iter().filter_map(|host| attached(host)).collect(),
-            encoder: self.0.semantic.state(&config),
+            encoder: match self.0.semantic.state(&config) {
+                // Tools that have just arrived wait a moment before they are indexed.
+                EncoderState::Ready { .. } if self.0.semantic.is_pending(&self.catalogue()) => {
+                    EncoderState::Indexing
+                }
+                state => state,
+            },
             confirmations: self
                 .0
                 .confirmations

@@ -35,13 +35,8 @@ impl Engine {
         };
         let mut picked = view.servers.clone();
         picked.retain(|server| by_name.contains(&view.server(*server).entry.name));
-        event.routing_ran = true;
-        event.pick_source = Some(if picked.is_empty() {
-            PickSource::Keyword
-        } else {
-            PickSource::Llm
-        });
         if !picked.is_empty() {
+            event.pick_source = Some(PickSource::Llm);
             ranking.raise(&picked);
         } else if ranking.servers.is_empty() {
             // The request points to no server, which is no server's fault.
@@ -51,16 +46,18 @@ impl Engine {
             picked = ranking.servers.clone();
         }
         event.servers = names(view, &picked);
-        let servers = || picked.iter().map(|server| view.server(*server));
-        event.selective_fetch_had_error =
-            servers().any(|server| server.backend.trouble(&view.viewer).is_some());
-        event.selective_tools_were_empty = servers().all(|server| server.tools.is_empty());
-        event.fallback_reason = match (
+        let mut troubled = picked.clone();
+        troubled.retain(|server| view.server(*server).backend.trouble(&view.viewer).is_some());
+        event.selective_fetch_had_error = !troubled.is_empty();
+        event.selective_tools_were_empty = picked
+            .iter()
+            .all(|server| view.server(*server).tools.is_empty());
+        (event.fallback_reason, event.failed_servers) = match (
             event.selective_fetch_had_error,
             event.selective_tools_were_empty,
         ) {
-            (true, _) => FallbackReason::SelectiveFetchError,
-            (false, true) => FallbackReason::SelectiveToolsEmpty,
+            (true, _) => (FallbackReason::SelectiveFetchError, names(view, &troubled)),
+            (false, true) => (FallbackReason::SelectiveToolsEmpty, names(view, &picked)),
             (false, false) => return Some(picked),
         };
         event.fell_back_to_full_tool_list = true;

@@ -47,8 +47,8 @@ pub enum Advice {
     PickedServersFail {
         failures: u32,
         routed: u32,
-        /// The server that was picked in more of the failures than any other.
-        suspect: Option<String>,
+        /// The server that failed most often.
+        server: String,
     },
     /// Raise the threshold to the number of servers.
     RoutingSavesLittle { percent_saved: u32, threshold: u32 },
@@ -90,15 +90,13 @@ fn router_model_fails(decisions: &Decisions, setup: &Setup) -> Option<Advice> {
 fn picked_servers_fail(decisions: &Decisions) -> Option<Advice> {
     let failures = count(decisions, FallbackReason::SelectiveFetchError)
         + count(decisions, FallbackReason::SelectiveToolsEmpty);
-    let picked = &decisions.evidence.picked_in_failures;
-    let most = picked.values().max();
-    let mut leaders = picked.iter().filter(|(_, times)| Some(*times) == most);
-    let suspect = leaders.next().filter(|_| leaders.next().is_none());
+    let by_server = &decisions.evidence.failures_by_server;
+    let (server, _) = by_server.iter().max_by_key(|(_, times)| **times)?;
     let routed = decisions.total.routed;
     are_many(failures, routed).then(|| Advice::PickedServersFail {
         failures,
         routed,
-        suspect: suspect.map(|(server, _)| server.clone()),
+        server: server.clone(),
     })
 }
 

@@ -20,8 +20,8 @@ pub(super) struct Decisions {
 pub(super) struct Evidence {
     /// How long the router model was given, each time that it timed out.
     pub timeouts_ms: Vec<f64>,
-    /// How often each server was among the picked when those gave an error or no tools.
-    pub picked_in_failures: BTreeMap<String, u32>,
+    /// How often each picked server gave an error or no tools.
+    pub failures_by_server: BTreeMap<String, u32>,
     /// Of the decisions that picked servers and used them: how many, and their tokens.
     pub routed: u32,
     pub routed_tokens_saved: i64,
@@ -56,7 +56,7 @@ pub(super) fn scan(
     let mut statement = connection.prepare(&format!(
         "SELECT time, door, routing_ran, capped, pick_source, fallback_reason, tokens_shown,
                 tokens_available, total_latency_ms, llm_latency_ms, llm_input_tokens,
-                llm_output_tokens, iif(fallback_reason GLOB 'selective_*', servers, NULL)
+                llm_output_tokens, iif(fallback_reason GLOB 'selective_*', failed_servers, NULL)
          FROM routings WHERE {}",
         Scope::ROUTINGS
     ))?;
@@ -138,13 +138,13 @@ impl Tally {
 }
 
 impl Evidence {
-    fn add(&mut self, sample: &Sample, picked_in_failure: Option<List<Vec<String>>>) {
+    fn add(&mut self, sample: &Sample, failed_servers: Option<List<Vec<String>>>) {
         if sample.fallback == FallbackReason::LlmTimeout {
             self.timeouts_ms.extend(sample.model_latency_ms);
         }
-        if let Some(List(servers)) = picked_in_failure {
+        if let Some(List(servers)) = failed_servers {
             for server in servers {
-                *self.picked_in_failures.entry(server).or_default() += 1;
+                *self.failures_by_server.entry(server).or_default() += 1;
             }
         } else if sample.routed && sample.tokens_available > 0 {
             self.routed += 1;

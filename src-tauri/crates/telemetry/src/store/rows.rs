@@ -13,8 +13,9 @@ pub(super) fn insert(connection: &Connection, events: &[Event]) -> rusqlite::Res
             selected_server_count, total_latency_ms, llm_latency_ms, llm_input_tokens,
             llm_output_tokens, llm_total_tokens, selective_tools_were_empty,
             selective_fetch_had_error, fell_back_to_full_tool_list, fallback_reason, tools_shown,
-            tools_available, tokens_shown, tokens_available, servers, intents, top_tools, query
-        ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            tools_available, tokens_shown, tokens_available, failed_servers, servers, intents,
+            top_tools, query
+        ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     let mut calls = connection.prepare_cached(
         "INSERT INTO calls (
@@ -46,6 +47,7 @@ pub(super) fn insert(connection: &Connection, events: &[Event]) -> rusqlite::Res
                 event.tools_available,
                 event.tokens_shown,
                 event.tokens_available,
+                List(&event.failed_servers),
                 List(&event.servers),
                 List(&event.intents),
                 List(&event.top_tools),
@@ -97,6 +99,7 @@ pub(crate) fn routing(row: &Row<'_>) -> rusqlite::Result<RoutingEvent> {
         selective_fetch_had_error: row.get("selective_fetch_had_error")?,
         fell_back_to_full_tool_list: row.get("fell_back_to_full_tool_list")?,
         fallback_reason: row.get("fallback_reason")?,
+        failed_servers: row.get::<_, List<_>>("failed_servers")?.0,
         tools_shown: row.get("tools_shown")?,
         tools_available: row.get("tools_available")?,
         tokens_shown: row.get("tokens_shown")?,

@@ -31,6 +31,7 @@ pub(super) const MIGRATIONS: &[&str] = &["
         tools_available INTEGER NOT NULL,
         tokens_shown INTEGER NOT NULL,
         tokens_available INTEGER NOT NULL,
+        failed_servers TEXT NOT NULL,
         servers TEXT NOT NULL,
         intents TEXT NOT NULL,
         top_tools TEXT NOT NULL,

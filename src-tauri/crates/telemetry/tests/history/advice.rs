@@ -23,11 +23,10 @@ fn advice(scratch: &Scratch, setup: &Setup) -> Vec<Advice> {
     dashboard.unwrap().advice
 }
 
-fn routed(fallback_reason: FallbackReason, servers: &[&str]) -> RoutingEvent {
+fn routed(fallback_reason: FallbackReason) -> RoutingEvent {
     RoutingEvent {
         routing_ran: true,
         fallback_reason,
-        servers: servers.iter().map(|name| name.to_string()).collect(),
         llm_router_latency_ms: Some(3501.0),
         tokens_shown: 100,
         tokens_available: 1000,
@@ -38,10 +37,10 @@ fn routed(fallback_reason: FallbackReason, servers: &[&str]) -> RoutingEvent {
 #[test]
 fn a_failing_router_model() {
     let scratch = Scratch::new();
-    scratch.record(repeat_n(routed(FallbackReason::LlmTimeout, &[]), 4));
+    scratch.record(repeat_n(routed(FallbackReason::LlmTimeout), 4));
     assert_eq!(advice(&scratch, &setup()), []);
 
-    scratch.record([routed(FallbackReason::LlmError, &[])]);
+    scratch.record([routed(FallbackReason::LlmError)]);
     let expected = Advice::RouterModelFails {
         timeouts: 4,
         errors: 1,
@@ -57,27 +56,33 @@ fn a_failing_router_model() {
         assert_eq!(advice(&scratch, &followed), []);
     }
 
-    scratch.record(repeat_n(routed(FallbackReason::None, &[]), 100));
+    scratch.record(repeat_n(routed(FallbackReason::None), 100));
     assert_eq!(advice(&scratch, &setup()), []);
 }
 
 #[test]
-fn failing_servers_name_a_suspect_and_never_the_threshold() {
+fn failing_servers_name_the_worst_and_never_the_threshold() {
     let scratch = Scratch::new();
-    let failed = |servers| RoutingEvent {
+    let failed = |reason, server: &str| RoutingEvent {
+        failed_servers: vec![server.into()],
         tokens_shown: 1000,
-        ..routed(FallbackReason::SelectiveFetchError, servers)
+        ..routed(reason)
     };
-    let expected = |failures, suspect: Option<&str>| Advice::PickedServersFail {
-        failures,
-        routed: failures,
-        suspect: suspect.map(String::from),
-    };
-    scratch.record(repeat_n(failed(&["github", "slack"]), 30));
-    assert_eq!(advice(&scratch, &setup()), [expected(30, None)]);
+    scratch.record(repeat_n(
+        failed(FallbackReason::SelectiveFetchError, "github"),
+        20,
+    ));
+    scratch.record(repeat_n(
+        failed(FallbackReason::SelectiveToolsEmpty, "slack"),
+        10,
+    ));
 
-    scratch.record([routed(FallbackReason::SelectiveToolsEmpty, &["slack"])]);
-    assert_eq!(advice(&scratch, &setup()), [expected(31, Some("slack"))]);
+    let expected = Advice::PickedServersFail {
+        failures: 30,
+        routed: 30,
+        server: "github".into(),
+    };
+    assert_eq!(advice(&scratch, &setup()), [expected]);
 }
 
 #[test]
@@ -85,7 +90,7 @@ fn routing_that_saves_little() {
     let scratch = Scratch::new();
     let saves_a_tenth = RoutingEvent {
         tokens_shown: 900,
-        ..routed(FallbackReason::None, &[])
+        ..routed(FallbackReason::None)
     };
     scratch.record(repeat_n(saves_a_tenth, 20));
 

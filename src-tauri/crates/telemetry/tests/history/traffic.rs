@@ -49,6 +49,7 @@ fn decision(rng: &mut Rng, time: Timestamp) -> RoutingEvent {
         FallbackReason::LlmTimeout => 3500.0,
         _ => f64::from(rng.u32(200..900)),
     });
+    let fell_back = fallback_reason >= FallbackReason::SelectiveToolsEmpty;
     let capped = rng.bool();
     let tools_shown = if routed || capped { 35 } else { 200 };
     let servers = if routed {
@@ -86,8 +87,9 @@ fn decision(rng: &mut Rng, time: Timestamp) -> RoutingEvent {
         }),
         selective_tools_were_empty: fallback_reason == FallbackReason::SelectiveToolsEmpty,
         selective_fetch_had_error: fallback_reason == FallbackReason::SelectiveFetchError,
-        fell_back_to_full_tool_list: fallback_reason >= FallbackReason::SelectiveToolsEmpty,
+        fell_back_to_full_tool_list: fell_back,
         fallback_reason,
+        failed_servers: Vec::from_iter(fell_back.then(|| servers[0].into())),
         tools_shown,
         tools_available: 200,
         tokens_shown: tools_shown * rng.u32(150..=200),
