@@ -29,4 +29,15 @@ export default defineConfig(
       "@typescript-eslint/no-useless-default-assignment": "off",
     },
   },
+  {
+    // ESLint cannot see the types of a component's props, and takes them for `any`.
+    // svelte-check can, and checks them strictly.
+    files: ["ui/src/**/*.svelte"],
+    rules: Object.fromEntries(
+      ["argument", "assignment", "call", "member-access", "return"].map((use) => [
+        `@typescript-eslint/no-unsafe-${use}`,
+        "off",
+      ]),
+    ),
+  },
 );

@@ -56,9 +56,7 @@ pub fn first(app: &AppHandle, arguments: &Arguments, paths: Paths) {
         }
     };
     app.manage(shell);
-    if let Err(error) = tray::create(app) {
-        tracing::warn!("there will be no tray icon: {error}");
-    }
+    tauri::async_runtime::spawn(add_tray(app.clone()));
     tauri::async_runtime::spawn(updates::follow_engine(app.clone()));
     #[cfg(unix)]
     tauri::async_runtime::spawn(quit_on_signal(app.clone()));
@@ -90,6 +88,15 @@ pub fn again(app: &AppHandle, command_line: Vec<String>, folder: String) {
             let text = format!("It is serving {served}. Quit it first to use {file}.");
             windows::tell(app, "MCP Router is already running", &text);
         }
+    }
+}
+
+/// Adding the icon blocks the event loop until the panel answers, so the panel is asked first.
+async fn add_tray(app: AppHandle) {
+    tray::panel::exists().await;
+    match tray::create(&app) {
+        Ok(()) => app.state::<Shell>().announce_change(),
+        Err(error) => tracing::warn!("there will be no tray icon: {error}"),
     }
 }
 

@@ -115,6 +115,7 @@ fn builder<'a>(
 fn raise(app: &AppHandle, label: &str) -> tauri::Result<Option<WebviewWindow>> {
     let window = app.get_webview_window(label);
     if let Some(window) = &window {
+        window.show()?;
         window.unminimize()?;
         window.set_focus()?;
     }

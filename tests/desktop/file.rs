@@ -67,6 +67,8 @@ fn edits_keep_the_users_file_and_neither_side_overwrites_the_other() {
     window.press(&[keys::CONTROL, 'w']);
     window.sees("Save your changes to router.json?");
     window.click("Cancel");
+    window.click("Review…");
+    window.sees("// changed again");
     window.click("Keep mine");
     window.sees_no("Edited");
     assert_eq!(

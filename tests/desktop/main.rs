@@ -12,5 +12,6 @@ mod rig;
 mod routing;
 mod servers;
 mod settings;
+mod sign_in;
 mod tools;
 mod tray;

@@ -1,6 +1,7 @@
 //! Commands about the app itself.
 
 use mcp_router_engine::Confirmation;
+use mcp_router_hosts::Host;
 use mcp_router_telemetry::{History, database_in};
 use serde::Deserialize;
 use tauri::{AppHandle, Emitter, WebviewWindow};
@@ -79,7 +80,13 @@ pub fn quit(app: AppHandle) {
 
 #[tauri::command]
 pub fn confirmations(shell: Shell<'_>) -> Vec<Confirmation> {
-    shell.engine.status().confirmations
+    let mut calls = shell.engine.status().confirmations;
+    for call in &mut calls {
+        if let Some(host) = Host::for_client(&call.host) {
+            host.name.clone_into(&mut call.host);
+        }
+    }
+    calls
 }
 
 #[tauri::command]

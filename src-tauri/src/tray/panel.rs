@@ -13,15 +13,17 @@ pub async fn appears() -> bool {
     false
 }
 
+/// Waits for as long as a panel that is there does not answer.
 #[cfg(target_os = "linux")]
 pub async fn exists() -> bool {
-    let ask = async {
-        let bus = zbus::Connection::session().await?;
-        let names = zbus::fdo::DBusProxy::new(&bus).await?;
-        let panel = "org.kde.StatusNotifierWatcher".try_into()?;
-        zbus::Result::Ok(names.name_has_owner(panel).await?)
+    const PANEL: &str = "org.kde.StatusNotifierWatcher";
+    let Ok(bus) = zbus::Connection::session().await else {
+        return false;
     };
-    ask.await.unwrap_or(false)
+    let (path, properties) = ("/StatusNotifierWatcher", "org.freedesktop.DBus.Properties");
+    let answer = bus.call_method(Some(PANEL), path, Some(properties), "GetAll", &PANEL);
+    let refusal = answer.await.err().map(zbus::fdo::Error::from);
+    !matches!(refusal, Some(zbus::fdo::Error::ServiceUnknown(_)))
 }
 
 #[cfg(not(target_os = "linux"))]

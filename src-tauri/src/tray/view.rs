@@ -96,11 +96,11 @@ fn trouble(status: &Status) -> Option<(String, &'static str)> {
     if status.config_error.is_some() {
         return Some(("router.json cannot be read".to_owned(), "file"));
     }
-    let is_down = |backend: &&BackendStatus| {
-        matches!(
-            backend.state,
-            BackendState::Failed | BackendState::NeedsSignIn
-        )
+    let is_down = |backend: &&BackendStatus| match backend.state {
+        BackendState::Failed | BackendState::NeedsSignIn => true,
+        // Or the icon would blink with every attempt of a server that keeps crashing.
+        BackendState::Starting => backend.error.is_some(),
+        _ => false,
     };
     match status.backends.iter().filter(is_down).count() {
         0 => None,

@@ -10,6 +10,13 @@ use super::{Tray, Window};
 
 const PANEL: &str = "org.kde.StatusNotifierWatcher";
 
+struct Panel;
+
+#[zbus::interface(name = "org.kde.StatusNotifierWatcher")]
+impl Panel {
+    fn register_status_notifier_item(&self, _item: &str) {}
+}
+
 pub struct Desktop<'a> {
     pub keyring: Keyring<'a>,
     pub display: String,
@@ -22,6 +29,9 @@ impl<'a> Desktop<'a> {
     /// A desktop whose panel shows tray icons.
     pub fn new(home: &'a Home) -> Self {
         let desktop = Self::without_panel(home);
+        let objects = desktop.bus.object_server();
+        objects.at("/StatusNotifierWatcher", Panel).unwrap();
+        drop(objects);
         desktop.bus.request_name(PANEL).unwrap();
         desktop
     }
@@ -96,7 +106,7 @@ impl<'a> Desktop<'a> {
     }
 }
 
-fn free_port() -> u16 {
+pub fn free_port() -> u16 {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     listener.local_addr().unwrap().port()
 }

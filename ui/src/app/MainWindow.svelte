@@ -3,6 +3,7 @@
   import UnsavedGuard from "../editor/UnsavedGuard.svelte";
   import HostsPage from "../hosts/HostsPage.svelte";
   import SetupPage from "../hosts/SetupPage.svelte";
+  import StaleListBanner from "../hosts/StaleListBanner.svelte";
   import PlaygroundPage from "../routing/PlaygroundPage.svelte";
   import RoutingPage from "../routing/RoutingPage.svelte";
   import SecretsPage from "../secrets/SecretsPage.svelte";
@@ -11,7 +12,7 @@
   import ServersPage from "../servers/ServersPage.svelte";
   import { servers } from "../servers/servers";
   import SettingsPage from "../settings/SettingsPage.svelte";
-  import Banners from "./Banners.svelte";
+  import BrokenFileBanner from "./BrokenFileBanner.svelte";
   import Sidebar from "./Sidebar.svelte";
   import Toast from "./Toast.svelte";
   import { api } from "./api";
@@ -36,7 +37,7 @@
   {#if page !== "welcome"}<Sidebar />{/if}
   {#key `${page}/${subject ?? ""}`}
     <main {@attach catchFocus}>
-      <Banners />
+      <BrokenFileBanner />
       {#if page === "welcome" || page === "import"}
         <SetupPage only={subject} />
       {:else if page === "hosts"}
@@ -58,6 +59,8 @@
       {:else}
         <ServersPage />
       {/if}
+      <!-- At the foot, so that it does not move the switch that brought it up. -->
+      <StaleListBanner />
     </main>
   {/key}
 </div>

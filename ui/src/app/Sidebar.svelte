@@ -32,10 +32,13 @@
     servers: servers().filter((server) => server.needsAttention).length,
     hosts: app.hosts.filter((host) => host.connection === "moved").length,
     secrets: app.snapshot.plainTokens.length,
+    file: draft.unsaved ? 0 : app.status.problems.length,
   });
   const tools = $derived(
     servers().reduce((sum, server) => sum + (server.enabled ? (server.toolCount ?? 0) : 0), 0),
   );
+  const isBroken = (page: string) =>
+    page === "servers" || (page === "file" && app.status.configError);
   const buttons: HTMLElement[] = $state([]);
 
   function shortcut(event: KeyboardEvent) {
@@ -72,7 +75,7 @@
       <page.icon size={16} strokeWidth={1.75} />
       <span class="grow truncate">{page.label}</span>
       {#if troubles[page.id]}
-        <Badge tone={page.id === "servers" ? "danger" : "warning"}>{troubles[page.id]}</Badge>
+        <Badge tone={isBroken(page.id) ? "danger" : "warning"}>{troubles[page.id]}</Badge>
       {:else if page.id === "file" && draft.unsaved}
         <Badge tone="accent">Edited</Badge>
       {/if}

@@ -1,4 +1,5 @@
 /** Which screen is on show. */
+import { toasts } from "./toasts.svelte";
 
 class Navigation {
   page = $state("servers");
@@ -8,6 +9,7 @@ class Navigation {
   /** Takes `page` or `page/subject`, as the tray and the Activity window send it. */
   go(address: string) {
     const [page = "", ...subject] = address.split("/");
+    toasts.dismiss();
     this.page = page;
     this.subject = subject.length > 0 ? subject.join("/") : undefined;
   }

@@ -67,7 +67,7 @@
           title="No activity yet"
           description="Ask a connected host for something that needs a tool, or try a request in the playground. What routing saves you shows here as it happens."
         >
-          <Button variant="primary" onclick={() => feed.show("routing")}>Try a request</Button>
+          <Button variant="primary" onclick={() => feed.show("playground")}>Try a request</Button>
         </EmptyState>
       </div>
     {:else if dashboard?.summary.decisions.count === 0 && dashboard.summary.calls.count === 0}

@@ -15,7 +15,10 @@
   function open(dialog: HTMLDialogElement) {
     const opener = document.activeElement;
     dialog.showModal();
-    dialog.querySelector<HTMLElement>("[data-autofocus]")?.focus();
+    // With no field to take the focus, Enter should find the harmless button.
+    if (document.activeElement?.closest("footer")) {
+      dialog.querySelector<HTMLElement>("footer > button")?.focus();
+    }
     return () => {
       if (opener instanceof HTMLElement) opener.focus();
     };
@@ -45,9 +48,12 @@
 
 <style>
   dialog {
+    --top: clamp(16px, 25vh - 120px, 96px);
     width: 440px;
     max-width: calc(100vw - var(--space-6));
     max-height: none;
+    /* Hung from the top, so that it stays put when its content grows. */
+    margin-top: var(--top);
     padding: 0;
     border: 1px solid var(--border-strong);
     border-radius: 12px;
@@ -65,7 +71,7 @@
   form {
     display: flex;
     flex-direction: column;
-    max-height: calc(100vh - var(--space-6));
+    max-height: calc(100vh - var(--top) - var(--space-4));
   }
   h2 {
     padding: 20px 20px var(--space-2);

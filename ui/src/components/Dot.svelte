@@ -10,14 +10,14 @@
 <style>
   span {
     flex: none;
-    width: 7px;
-    height: 7px;
+    width: 8px;
+    height: 8px;
     border-radius: 50%;
     background: var(--tone);
   }
   [data-tone="neutral"] {
     background: none;
-    box-shadow: inset 0 0 0 1.5px var(--text-faint);
+    border: 1px solid var(--text-faint);
   }
   .pulse {
     animation: pulse 0.8s steps(4) infinite alternate;

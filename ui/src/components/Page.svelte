@@ -8,25 +8,21 @@
     /** The content takes the window's height, and scrolls by itself. */
     fill?: boolean;
     /** For a page that has the whole window. */
-    narrow?: boolean;
-    /** Stands before the title; an emblem stands before the description too. */
+    wide?: boolean;
     leading?: Snippet;
-    emblem?: Snippet;
     footer?: Snippet;
     actions?: Snippet;
     children: Snippet;
   }
-  const { title, description, fill, narrow, leading, emblem, footer, actions, children }: Props =
-    $props();
+  const { title, description, fill, wide, leading, footer, actions, children }: Props = $props();
   let scrolled = $state(false);
 </script>
 
 <header class={{ scrolled }}>
-  <div class={["column heading", { narrow }]}>
-    {@render emblem?.()}
+  <div class={["column heading", { wide }]}>
+    {@render leading?.()}
     <div class="grow">
       <div class="inline">
-        {@render leading?.()}
         <h1 class="grow truncate" tabindex="-1">{title}</h1>
         {@render actions?.()}
       </div>
@@ -35,10 +31,10 @@
   </div>
 </header>
 <div class="scroller" onscroll={(event) => (scrolled = event.currentTarget.scrollTop > 0)}>
-  <div class={["column content", { fill, narrow }]}>{@render children()}</div>
+  <div class={["column content", { fill, wide }]}>{@render children()}</div>
 </div>
 {#if footer}<footer>
-    <div class={["column inline", { narrow }]}>{@render footer()}</div>
+    <div class={["column inline", { wide }]}>{@render footer()}</div>
   </footer>{/if}
 
 <style>
@@ -62,8 +58,8 @@
     margin: 0 auto;
     padding: 0 var(--space-5);
   }
-  .narrow {
-    max-width: 720px;
+  .wide {
+    max-width: 1080px;
   }
   .heading {
     display: flex;

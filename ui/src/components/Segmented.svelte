@@ -48,7 +48,7 @@
     white-space: nowrap;
   }
   label:has(:checked) {
-    background: var(--surface);
+    background: var(--raised);
     box-shadow: 0 1px 2px rgb(0 0 0 / 12%);
     color: var(--text);
   }

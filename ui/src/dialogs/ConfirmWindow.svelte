@@ -38,7 +38,8 @@
         <strong>{call.host}</strong> wants to call this tool of <strong>{call.server}</strong>, with
         these arguments:
       </p>
-      <pre class="grow">{call.arguments}</pre>
+      <!-- svelte-ignore a11y_no_noninteractive_tabindex (WebKit scrolls only what has the focus) -->
+      <pre class="grow" tabindex="0">{call.arguments}</pre>
       {#snippet actions()}
         {#if calls.length > 1}
           <p class="muted grow">{count(calls.length - 1, "more call")} waiting</p>

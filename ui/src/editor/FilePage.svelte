@@ -12,11 +12,13 @@
   import Notice from "../components/Notice.svelte";
   import Page from "../components/Page.svelte";
   import type { Problem } from "../generated";
+  import ConflictDialog from "./ConflictDialog.svelte";
   import { difference, extensions, offsetOf } from "./codemirror";
   import { draft } from "./draft.svelte";
 
   const { line }: { line: number } = $props();
   let view = $state.raw<EditorView>();
+  let comparing = $state(false);
   let problems = $state.raw<Problem[]>();
 
   function createEditor(parent: HTMLElement) {
@@ -80,10 +82,9 @@
 
   {#if draft.conflicts}
     <Notice tone="warning" title="The file changed while you were editing">
-      Neither version is lost yet.
+      Nothing is lost. Choose which version stays.
       {#snippet actions()}
-        <Button onclick={() => draft.discard()}>Load the file</Button>
-        <Button onclick={() => draft.save({ overwrite: true })}>Keep mine</Button>
+        <Button onclick={() => (comparing = true)}>Review…</Button>
       {/snippet}
     </Notice>
   {/if}
@@ -107,6 +108,8 @@
     </ul>
   </div>
 </Page>
+
+{#if comparing && draft.conflicts}<ConflictDialog onclose={() => (comparing = false)} />{/if}
 
 <style>
   .frame {

@@ -10,7 +10,13 @@ import {
 import { type Diagnostic, lintGutter, lintKeymap, linter } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import type { Extension, Text } from "@codemirror/state";
-import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import {
+  EditorView,
+  highlightActiveLine,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { Problem } from "../generated";
 
@@ -41,8 +47,11 @@ const colours = HighlightStyle.define([
 ]);
 
 const marks = (severity: string, colour: string) => ({
-  [`.cm-lintRange-${severity}`]: { background: "none", textDecoration: `underline wavy ${colour}` },
-  [`.cm-lint-marker-${severity}`]: { content: "normal", background: colour },
+  [`.cm-lintRange-${severity}`]: {
+    background: `var(--${colour}-soft)`,
+    borderBottom: `2px solid var(--${colour})`,
+  },
+  [`.cm-lint-marker-${severity}`]: { content: "normal", background: `var(--${colour})` },
 });
 
 const theme = EditorView.theme({
@@ -60,8 +69,8 @@ const theme = EditorView.theme({
     color: "var(--text)",
   },
   ".cm-button, .cm-textfield": { background: "var(--surface)", fontSize: "var(--text-sm)" },
-  ...marks("error", "var(--danger)"),
-  ...marks("warning", "var(--warning)"),
+  ...marks("error", "danger"),
+  ...marks("warning", "warning"),
 });
 
 /** Where a problem is in the text. Its column counts characters, and CodeMirror counts UTF-16. */
@@ -85,6 +94,7 @@ export function extensions(check: (text: string) => Promise<Problem[]>): Extensi
     EditorView.lineWrapping,
     lintGutter(),
     lineNumbers(),
+    placeholder('Paste an { "mcpServers": … } block here, or add a server under Servers.'),
     history(),
     bracketMatching(),
     closeBrackets(),

@@ -19,8 +19,12 @@ class Draft {
     return app.snapshot.text ?? "";
   }
 
+  get savedText() {
+    return forEditor(this.#onDisk);
+  }
+
   get text() {
-    return this.#changes?.text ?? forEditor(this.#onDisk);
+    return this.#changes?.text ?? this.savedText;
   }
 
   get unsaved() {
@@ -34,7 +38,7 @@ class Draft {
 
   type(text: string) {
     const basedOn = this.#changes?.basedOn ?? this.#onDisk;
-    this.#changes = text === forEditor(this.#onDisk) ? undefined : { text, basedOn };
+    this.#changes = text === this.savedText ? undefined : { text, basedOn };
   }
 
   discard() {

@@ -45,7 +45,7 @@
 {#if host.servers > 0}
   <Row
     title="{count(host.servers, 'server')} of its own"
-    description="Behind the router they run once, with their tokens in the keyring."
+    description="Behind the router a server runs once, with its tokens in the keyring."
   >
     <Button onclick={() => navigation.go(`import/${id}`)}>Import…</Button>
   </Row>

@@ -14,6 +14,9 @@
 
   const installed = $derived(app.hosts.filter((host) => host.installed));
   const others = $derived(app.hosts.filter((host) => !host.installed));
+  const anyInUse = $derived(
+    app.status.hosts.length > 0 || app.hosts.some((host) => host.connection !== "none"),
+  );
   let leaving = $state.raw<HostState>();
 
   void app.refreshHosts();
@@ -28,18 +31,18 @@
     </div>
   {/if}
 
-  <Group title="Attached now">
-    {#each app.status.hosts as attached, index (index)}
-      {const { name, reload } = $derived(describe(attached))}
-      {const folder = $derived(attached.workspace && app.shortPath(attached.workspace))}
-      <Row title={name} description={attached.stale ? reload : (folder ?? "No folder open")}>
-        {#snippet leading()}<Dot tone={attached.stale ? "warning" : "good"} />{/snippet}
-        {#if attached.stale}<Badge tone="warning">Old tool list</Badge>{/if}
-      </Row>
-    {:else}
-      <Row title="None" description="Open or reload a connected host, and it shows here." />
-    {/each}
-  </Group>
+  {#if anyInUse}<Group title="Attached now">
+      {#each app.status.hosts as attached, index (index)}
+        {const { name, reload } = $derived(describe(attached))}
+        {const folder = $derived(attached.workspace && app.shortPath(attached.workspace))}
+        <Row title={name} description={attached.stale ? reload : (folder ?? "No folder open")}>
+          {#snippet leading()}<Dot tone={attached.stale ? "warning" : "good"} />{/snippet}
+          {#if attached.stale}<Badge tone="warning">Old tool list</Badge>{/if}
+        </Row>
+      {:else}
+        <Row title="None" description="Open or reload a connected host, and it shows here." />
+      {/each}
+    </Group>{/if}
 
   {#if others.length > 0}
     <Group title="Not found on this computer" description="You can connect one ahead of time.">

@@ -39,7 +39,7 @@
       <p class="under mono muted truncate" title={server.summary}>{server.summary}</p>
     </div>
     {#if setup.hosts.length > 1}<span class="muted small from">{list(server.hosts)}</span>{/if}
-    {#if !server.enabled}<Badge>Stays off</Badge>{/if}
+    {#if action === "stay"}<Badge>Cannot move</Badge>{/if}
     {#if action === "alreadyThere"}<Badge>Already here</Badge>{/if}
     {#if action === "add" && tokens.length > 0}
       <Button
@@ -52,7 +52,7 @@
       </Button>
     {/if}
   </div>
-  {#each notes as note, index (index)}<p class="under small">{sentence(note)}</p>{/each}
+  {#each notes as note, index (index)}<p class="under muted small">{sentence(note)}</p>{/each}
   {#if open && action === "add"}
     <div class="under stack tokens">
       {#each tokens as token (token.id)}

@@ -10,6 +10,7 @@
   import Page from "../components/Page.svelte";
   import { dialogs } from "../servers/dialogs.svelte";
   import ImportChoices from "./ImportChoices.svelte";
+  import ImportPreview from "./ImportPreview.svelte";
   import ImportProgress from "./ImportProgress.svelte";
   import { Setup } from "./setup.svelte";
 
@@ -41,14 +42,19 @@
   }
 </script>
 
-<Page {title} {description} narrow={welcome}>
-  {#snippet emblem()}{#if welcome}<Logo size={52} />{/if}{/snippet}
+<Page {title} {description} wide={welcome && !setup.started && found.length > 0}>
+  {#snippet leading()}{#if welcome}<Logo size={52} />{/if}{/snippet}
 
   {#if setup.failure}<Notice tone="danger">{setup.failure}</Notice>{/if}
   {#if setup.started}
     <ImportProgress {setup} />
   {:else}
-    <ImportChoices {setup} {found} />
+    <div class="columns">
+      <div class="choices"><ImportChoices {setup} {found} /></div>
+      {#if setup.plan && setup.hosts.length > 0}
+        <div class="stack preview"><ImportPreview {setup} plan={setup.plan} /></div>
+      {/if}
+    </div>
   {/if}
 
   {#snippet footer()}
@@ -71,3 +77,23 @@
     {/if}
   {/snippet}
 </Page>
+
+<style>
+  .columns {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: flex-start;
+    gap: 20px;
+  }
+  .choices {
+    display: flex;
+    flex: 3 1 480px;
+    flex-direction: column;
+    gap: 20px;
+    min-width: 0;
+  }
+  .preview {
+    flex: 2 1 320px;
+    min-width: 0;
+  }
+</style>

@@ -12,7 +12,7 @@
   const share = $derived(Math.floor((100 * saved) / Math.max(decision.tokensAvailable, 1)));
   const best = $derived(Math.max(...tools.map((tool) => tool.score), Number.EPSILON));
   const figures = $derived([
-    [saved.toLocaleString("en"), `tokens saved, about ${share}%`],
+    [`≈ ${saved.toLocaleString("en")}`, `tokens saved (${share}%)`],
     [String(decision.toolsShown), `of ${count(decision.toolsAvailable, "tool")} shown`],
     [`${decision.totalLatencyMs.toFixed(1)} ms`, "to decide"],
   ]);
@@ -72,7 +72,7 @@
         <span class="bar">
           <span style:width="{(100 * Math.max(tool.score, 0)) / best}%"></span>
         </span>
-        <span class="muted small score">{tool.score.toFixed(1)}</span>
+        <span class="muted small score">{tool.score.toFixed(2)}</span>
       </div>
     {/each}
   </Group>

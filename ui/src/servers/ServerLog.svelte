@@ -18,7 +18,8 @@
 
 {#if log}
   {#key log}
-    <pre {@attach (element) => element.scrollTo(0, element.scrollHeight)}>{log}</pre>
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (WebKit scrolls only what has the focus) -->
+    <pre tabindex="0" {@attach (element) => element.scrollTo(0, element.scrollHeight)}>{log}</pre>
   {/key}
   <div class="inline">
     <p class="muted small grow">The latest lines, with known secrets masked.</p>

@@ -5,7 +5,7 @@
   import { api } from "../app/api";
   import { navigation } from "../app/navigation.svelte";
   import { app } from "../app/state.svelte";
-  import { count, sentence } from "../app/words";
+  import { count } from "../app/words";
   import Button from "../components/Button.svelte";
   import Notice from "../components/Notice.svelte";
   import Page from "../components/Page.svelte";
@@ -18,7 +18,7 @@
   import ServerSettings from "./ServerSettings.svelte";
   import ToolList from "./ToolList.svelte";
   import { dialogs } from "./dialogs.svelte";
-  import { type Server, switchServer } from "./servers";
+  import { type Server, describeError, switchServer } from "./servers";
 
   const { server }: { server: Server } = $props();
   const { name, entry, error } = $derived(server);
@@ -58,9 +58,9 @@
 
   {#if error && !server.busy}
     <Notice tone={server.tone === "danger" ? "danger" : "warning"}>
-      {error.needsSignIn
-        ? "Sign in to use this server. Your browser opens."
-        : sentence(error.message)}
+      {const { text, output } = $derived(describeError(error))}
+      {text}
+      {#if output.length > 0}<p class="mono output">{output.join("\n")}</p>{/if}
       {#snippet actions()}<Remedy {server} {error} />{/snippet}
     </Notice>
   {/if}
@@ -82,3 +82,12 @@
     {/if}
   </div>
 </Page>
+
+<style>
+  .output {
+    max-height: 72px;
+    margin-top: var(--space-1);
+    overflow-y: auto;
+    white-space: pre-wrap;
+  }
+</style>

@@ -9,7 +9,7 @@
 
 <span class="inline small muted">
   <Dot tone={server.tone} pulse={server.busy} />
-  <span class="truncate" title={detail}>
+  <span class="words" title={detail}>
     <span class={{ loud: server.needsAttention }} data-tone={server.tone}>{server.state}</span>
     {#if detail}· {detail}{/if}
   </span>
@@ -17,7 +17,16 @@
 
 <style>
   .inline {
+    align-items: baseline;
     gap: 6px;
+  }
+  .words {
+    display: -webkit-box;
+    overflow: hidden;
+    overflow-wrap: anywhere;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
   }
   .loud {
     color: var(--tone);

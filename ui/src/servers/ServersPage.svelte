@@ -18,13 +18,15 @@
   import Remedy from "./Remedy.svelte";
   import ServerState from "./ServerState.svelte";
   import { dialogs } from "./dialogs.svelte";
-  import { servers, switchServer } from "./servers";
+  import { type Server, servers, switchServer } from "./servers";
 
   const SEARCH_FROM = 8;
 
   let search = $state("");
   const all = $derived(servers());
   const shown = $derived(all.filter((it) => it.name.toLowerCase().includes(search.toLowerCase())));
+  const ailing = $derived(shown.filter((server) => server.needsAttention));
+  const well = $derived(shown.filter((server) => !server.needsAttention));
   const troubled = $derived(all.filter((server) => server.needsAttention).length);
   const importable = $derived(app.hosts.some((host) => host.servers > 0));
   const unused = $derived(
@@ -44,6 +46,25 @@
   onkeydown={(event) => (event.ctrlKey || event.metaKey) && event.key === "n" && add()}
 />
 
+{#snippet row(server: Server)}
+  <LinkRow label={server.name} onclick={() => navigation.go(`servers/${server.name}`)}>
+    <Monogram name={server.name} dim={!server.enabled} />
+    <span class="grow lines">
+      <span class="name truncate">{server.name}</span>
+      <ServerState {server} />
+    </span>
+    {#snippet controls()}
+      {#if server.error && server.needsAttention}<Remedy {server} error={server.error} />{/if}
+      <Switch
+        label="Use {server.name}"
+        checked={server.enabled}
+        disabled={!server.entry}
+        onchange={(on) => switchServer(server.name, on)}
+      />
+    {/snippet}
+  </LinkRow>
+{/snippet}
+
 <Page title="Servers" {description}>
   {#snippet actions()}
     {#if all.length >= SEARCH_FROM || search}<Search label="Search" bind:value={search} />{/if}
@@ -59,43 +80,34 @@
     </Notice>
   {/if}
 
-  <Group>
-    {#each shown as server (server.name)}
-      <LinkRow label={server.name} onclick={() => navigation.go(`servers/${server.name}`)}>
-        <Monogram name={server.name} dim={!server.enabled} />
-        <span class="grow lines">
-          <span class="name truncate">{server.name}</span>
-          <ServerState {server} />
-        </span>
-        {#snippet controls()}
-          {#if server.error && server.needsAttention}<Remedy {server} error={server.error} />{/if}
-          <Switch
-            label="Use {server.name}"
-            checked={server.enabled}
-            disabled={!server.entry}
-            onchange={(on) => switchServer(server.name, on)}
-          />
-        {/snippet}
-      </LinkRow>
-    {:else}
-      {#if search}
-        <EmptyState icon={ServerIcon} title="No match" description="No server has that name.">
-          <Button onclick={() => (search = "")}>Show all</Button>
-        </EmptyState>
+  {#if ailing.length > 0}
+    <Group>
+      {#each ailing as server (server.name)}{@render row(server)}{/each}
+    </Group>
+  {/if}
+  {#if well.length > 0 || ailing.length === 0}
+    <Group>
+      {#each well as server (server.name)}
+        {@render row(server)}
       {:else}
-        <EmptyState
-          icon={ServerIcon}
-          title="No servers yet"
-          description="A server gives the model tools, such as those of GitHub or a database. Paste what its README says, and it is set up for you."
-        >
-          <Button variant="primary" icon={Plus} onclick={add}>Add server</Button>
-          {#if importable}
-            <Button onclick={() => navigation.go("import")}>Import from a host</Button>
-          {/if}
-        </EmptyState>
-      {/if}
-    {/each}
-  </Group>
+        {#if search}
+          <EmptyState icon={ServerIcon} title="No match" description="No server has that name.">
+            <Button onclick={() => (search = "")}>Show all</Button>
+          </EmptyState>
+        {:else}
+          <EmptyState
+            icon={ServerIcon}
+            title="No servers yet"
+            description="A server gives the model tools, such as those of GitHub or a database. Paste what its README says, and it is set up for you."
+          >
+            <Button variant="primary" icon={Plus} onclick={add}>Add server</Button>
+            {#if importable}
+              <Button onclick={() => navigation.go("import")}>Import from a host</Button>
+            {/if}
+          </EmptyState>
+        {/if}
+      {/each}
+    </Group>{/if}
 </Page>
 
 <style>

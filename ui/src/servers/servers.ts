@@ -29,9 +29,13 @@ const states: Record<BackendState, [string, Tone]> = {
   failed: ["Not working", "danger"],
 };
 
+const RETRYING: [string, Tone] = ["Trying again", "danger"];
+
 export function servers(): Server[] {
   const valid = app.status.backends.map((status): Server => {
-    const [state, tone] = states[status.state];
+    // A server that keeps crashing should not seem to get well with every attempt.
+    const retrying = status.state === "starting" && status.error !== null;
+    const [state, tone] = retrying ? RETRYING : states[status.state];
     return {
       ...status,
       entry: app.config.backends.find(({ name }) => name === status.name),
@@ -61,9 +65,21 @@ function invalid(name: string): Server {
   };
 }
 
-/** What follows its state: its error, or else how many tools it has. */
+/** An error as a sentence, and the server's own last output, which follows on further lines. */
+export function describeError(error: BackendError): { text: string; output: string[] } {
+  if (error.needsSignIn) return { text: "Sign in with your browser to use it.", output: [] };
+  if (error.missingSecret)
+    return { text: `It needs the secret ${error.missingSecret}.`, output: [] };
+  const [first = "", , ...output] = error.message.split("\n");
+  return { text: sentence(first), output };
+}
+
+/** What follows its state on one line: the gist of its error, or else how many tools it has. */
 export function stateDetail({ error, busy, enabled, toolCount }: Server): string {
-  if (error && !error.needsSignIn && !busy) return sentence(error.message);
+  if (error && !error.needsSignIn && !busy) {
+    const { text, output } = describeError(error);
+    return [text.replace(/; .*/, "."), ...output].join(" ");
+  }
   return enabled && toolCount !== null ? count(toolCount, "tool") : "";
 }
 

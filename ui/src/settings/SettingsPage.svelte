@@ -43,7 +43,7 @@
       title="Quit MCP Router"
       description={hasTray
         ? "Closing the window leaves it running in the tray."
-        : "Closing the window leaves it running. This desktop shows no tray icons, so launch the app again to get back here."}
+        : "Closing the window leaves it running. With no tray on this desktop, launch it again to return."}
     >
       <Button onclick={api.quit}>Quit</Button>
     </Row>

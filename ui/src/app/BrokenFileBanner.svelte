@@ -1,15 +1,13 @@
-<!-- @component What concerns every page: a broken router.json, and hosts with an old tool list. -->
+<!-- @component Says on every page that router.json is broken, and where. -->
 <script lang="ts">
   import Button from "../components/Button.svelte";
   import Notice from "../components/Notice.svelte";
-  import { staleHosts } from "../hosts/attached";
   import { navigation } from "./navigation.svelte";
   import { app } from "./state.svelte";
-  import { list, sentence } from "./words";
+  import { sentence } from "./words";
 
   const { configError, problems } = $derived(app.status);
   const fault = $derived(problems.find((problem) => problem.severity === "error"));
-  const stale = $derived(staleHosts());
 </script>
 
 {#if configError}
@@ -28,21 +26,10 @@
       {/snippet}
     </Notice>
   </div>
-{:else if stale.length > 0}
-  <div>
-    <Notice
-      tone="accent"
-      title="{list(stale.map((host) => host.name))} {stale.length > 1
-        ? 'have'
-        : 'has'} not fetched the new tool list"
-    >
-      {#each stale as host (host.name)}<p>{sentence(host.reload)}</p>{/each}
-    </Notice>
-  </div>
 {/if}
 
 <style>
   div {
-    margin: var(--space-3) var(--space-3) 0;
+    margin: var(--space-4) var(--space-5) 0;
   }
 </style>
