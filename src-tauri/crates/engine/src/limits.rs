@@ -4,6 +4,8 @@
 pub const MAX_MESSAGE_BYTES: usize = 64 << 20;
 /// Arrays and objects inside one another, in one message.
 pub const MAX_NESTING: usize = 512;
+/// Messages in one JSON-RPC batch.
+pub const MAX_BATCH_LENGTH: usize = 1_024;
 /// Tools of one server. The same holds for its prompts, resources and templates.
 pub const MAX_LIST_ITEMS: usize = 5_000;
 /// Pages of one list.

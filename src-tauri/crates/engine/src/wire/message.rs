@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::Json;
-use crate::limits::{MAX_MESSAGE_BYTES, MAX_NESTING};
+use crate::limits::{MAX_BATCH_LENGTH, MAX_MESSAGE_BYTES, MAX_NESTING};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -102,6 +102,8 @@ pub enum Unreadable {
     TooLarge,
     #[error("the message is nested deeper than the limit of {MAX_NESTING} levels")]
     TooDeep,
+    #[error("the batch is longer than the limit of {MAX_BATCH_LENGTH} messages")]
+    TooMany,
     #[error("the message is not JSON (line {}, column {})", .0.line(), .0.column())]
     NotJson(serde_json::Error),
     #[error("the message is not a JSON-RPC 2.0 request, notification or response")]
@@ -202,15 +204,21 @@ impl Message {
         if is_too_deep(text.as_bytes()) {
             return Err(Unreadable::TooDeep);
         }
-        let batch: Vec<Incoming> = if text.trim_start().starts_with('[') {
-            serde_json::from_str(text)?
-        } else {
-            vec![serde_json::from_str(text)?]
-        };
-        if batch.is_empty() {
+        let one = |text| Self::try_from(serde_json::from_str::<Incoming>(text)?);
+        if !text.trim_start().starts_with('[') {
+            return Ok(vec![one(text)?]);
+        }
+        // Counted first, because a parsed message takes many times the room of a short one's text.
+        let items: Vec<serde::de::IgnoredAny> = serde_json::from_str(text)?;
+        if items.len() > MAX_BATCH_LENGTH {
+            return Err(Unreadable::TooMany);
+        }
+        let batch: Vec<&RawValue> = serde_json::from_str(text)?;
+        // serde would take an array's items for a message's members.
+        if batch.is_empty() || !batch.iter().all(|item| item.get().starts_with('{')) {
             return Err(Unreadable::NotJsonRpc);
         }
-        batch.into_iter().map(Self::try_from).collect()
+        batch.iter().map(|item| one(item.get())).collect()
     }
 
     /// Appends the message as JSON on one line, without a line end.
@@ -306,6 +314,7 @@ mod tests {
             r#"{"level":"info","id":1,"result":"ok"}"#,
             r#"{"jsonrpc":"2.0","id":1}"#,
             "[]",
+            "[[0,1,null,null,2,null]]",
             "7",
         ] {
             assert!(
