@@ -1,7 +1,8 @@
 //! Input past a stated limit is refused clearly, within a cap on memory.
 
 use mcp_router_engine::limits::{
-    MAX_LIST_ITEMS, MAX_MESSAGE_BYTES, MAX_NESTING, MAX_QUERY_CHARS, MAX_REQUESTS_IN_FLIGHT,
+    MAX_BATCH_LENGTH, MAX_LIST_ITEMS, MAX_MESSAGE_BYTES, MAX_NESTING, MAX_QUERY_CHARS,
+    MAX_REQUESTS_IN_FLIGHT,
 };
 use mcp_router_testkit::{
     Client, Home, Host, Mock, Quirk, binary, json, stays, tool, wait_for, wait_until,
@@ -29,7 +30,7 @@ fn nested(depth: usize) -> String {
     format!("{}{}", "[".repeat(depth), "]".repeat(depth))
 }
 
-fn only_stray(host: &Host) -> String {
+fn last_stray(host: &Host) -> String {
     wait_for("the refusal comes", || host.strays().pop())
 }
 
@@ -65,7 +66,7 @@ fn a_request_larger_than_all_memory_is_refused_under_its_id() {
         (0..=CAP_MIB).for_each(|_| host.write_raw(&mebibyte));
         host.write_raw("\"}}}\n");
 
-        let refusal = only_stray(&host);
+        let refusal = last_stray(&host);
         assert!(
             refusal.contains(r#""id":"huge""#) && refusal.contains(&size_limit()),
             "{refusal}"
@@ -96,11 +97,46 @@ fn nesting_past_the_limit_is_refused_in_either_direction() {
             nested(1_000_000)
         ) + "\n",
     );
-    let refusal = only_stray(&host);
+    let refusal = last_stray(&host);
     assert!(
         refusal.contains(r#""id":"deep""#) && refusal.contains(&limit),
         "{refusal}"
     );
+}
+
+#[test]
+fn a_message_of_very_many_small_parts_takes_neither_all_memory_nor_for_ever() {
+    let home = home_with(Mock::new("notes"));
+    let host = capped_host(&home).settled();
+    let members: String = (0..200_000).map(|key| format!(r#""{key}":0,"#)).collect();
+    let zeros = "0,".repeat(8_000_000);
+
+    for (id, params) in [
+        (
+            "keys",
+            format!(
+                r#"{{{members}"name":"call_tool","arguments":{{{members}"name":"absent"}},"_meta":{{{members}"x":0}}}}"#
+            ),
+        ),
+        (
+            "items",
+            format!(r#"{{"name":"find_tools","arguments":{{"query":"echo","limit":[{zeros}0]}}}}"#),
+        ),
+    ] {
+        host.write_raw(
+            format!(r#"{{"jsonrpc":"2.0","id":"{id}","method":"tools/call","params":{params}}}"#)
+                + "\n",
+        );
+        wait_until("it is answered", || {
+            host.strays()
+                .iter()
+                .any(|line| line.contains(&format!(r#""id":"{id}""#)))
+        });
+    }
+    host.write_raw(format!("[{}0]\n", r#"{"jsonrpc":2},"#.repeat(4_000_000)));
+    wait_until("the batch is refused", || host.strays().len() == 3);
+    assert!(last_stray(&host).contains(&MAX_BATCH_LENGTH.to_string()));
+    assert!(host.call("notes__echo", json!({})).is_ok());
 }
 
 #[test]

@@ -6,3 +6,4 @@ mod bystander;
 mod engine_loss;
 mod hosts;
 mod limits;
+mod upgrade;

@@ -147,3 +147,19 @@ fn a_closed_pipe_is_no_crash() {
     tools.wait();
     assert_eq!(tools.stderr(), "");
 }
+
+#[test]
+fn a_router_that_is_its_own_server_says_so_and_spares_the_others() {
+    let home = Home::new();
+    home.add(Mock::new("notes"));
+    home.add_entry(json!({"name": "router", "command": mcp_router_testkit::binary("mcp-router")}));
+    let host = home.host();
+
+    let refusal = host.call("router__find_tools", json!({"query": "notes"}));
+    assert!(
+        refusal.failure().contains("the router itself"),
+        "{refusal:?}"
+    );
+    host.call_until_ok("notes__echo", json!({}));
+    assert_eq!(home.starts("notes").len(), 1);
+}

@@ -113,14 +113,14 @@ fn a_missing_named_file_is_reported_by_its_absolute_path() {
 }
 
 #[test]
-fn a_file_that_is_broken_at_launch_is_used_once_it_is_mended() {
+fn a_syntax_error_at_launch_ends_the_router_with_its_place() {
     let home = Home::new();
     home.write_config("{\n  \"maxTools\": ]\n}");
 
-    let host = home.host();
-    wait_until("standard error names the place", || {
-        host.process.stderr().contains("line 2")
-    });
-    home.configure(json!({"backends": [home.entry(Mock::new("notes"))]}));
-    host.call_until_ok("notes__echo", json!({}));
+    let output = home.run(&[]);
+    assert_eq!((output.code, output.stdout.as_str()), (Some(1), ""));
+    assert!(
+        output.stderr.contains("router.json, line 2, column 15"),
+        "{output:?}"
+    );
 }

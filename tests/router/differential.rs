@@ -14,7 +14,7 @@ struct Pair {
 }
 
 impl Pair {
-    fn connect(home: &Home, entry: Value) -> Self {
+    fn connect(home: &Home, [direct, entry]: [Value; 2]) -> Self {
         let sampled = json!({"role": "assistant", "model": "m", "content": {"type": "text", "text": "sampled"}});
         let client = Client::new()
             .workspace(&home.make_folder("project"))
@@ -28,7 +28,7 @@ impl Pair {
         // Instructions are given in the greeting, so they must be known before it.
         quit(home.host().settled());
         Self {
-            direct: home.sdk_to(entry, client.clone()),
+            direct: home.sdk_to(direct, client.clone()),
             routed: home.sdk(client),
         }
     }
@@ -224,15 +224,17 @@ fn everything_agrees(pair: &Pair) {
 #[test]
 fn over_stdio() {
     let home = Home::new();
-    everything_agrees(&Pair::connect(&home, npm_server("everything", &[])));
+    let entry = npm_server("everything", &[]);
+    everything_agrees(&Pair::connect(&home, [entry.clone(), entry]));
 }
 
 #[test]
 fn over_http() {
     let home = Home::new();
-    let server = home.everything_over("streamableHttp", 0);
-    everything_agrees(&Pair::connect(
-        &home,
-        json!({"name": "everything", "url": server.url("/mcp")}),
-    ));
+    // One for each side, because one session's resource replaces another's of the same name.
+    let servers = [(); 2].map(|()| home.everything_over("streamableHttp", 0));
+    let entries = servers
+        .each_ref()
+        .map(|server| json!({"name": "everything", "url": server.url("/mcp")}));
+    everything_agrees(&Pair::connect(&home, entries));
 }

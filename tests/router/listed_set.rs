@@ -186,3 +186,15 @@ fn used_tools_are_listed_first_after_a_restart() {
 
     assert!(home.host().lists("stripe__delete_coupon"));
 }
+
+#[test]
+fn a_search_within_one_server_leaves_the_list_alone() {
+    let home = home_with_servers(2);
+    let host = home.host().settled();
+    let before = host.tool_names();
+    let server = before.last().unwrap().split("__").next().unwrap();
+
+    let found = host.call("find_tools", json!({"query": "anything", "server": server}));
+    assert_eq!(found.structured()["tools"][0]["server"], server);
+    assert_eq!(host.tool_names(), before);
+}

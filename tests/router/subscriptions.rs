@@ -52,10 +52,10 @@ fn a_subscription_survives_a_restart_of_the_backend() {
         .result();
 
     host.call("one__crash", json!({})).failure();
-    announce_update(&host, "one");
     wait_until("it is renewed", || {
         home.events("one", "resources/subscribe").len() == 2
     });
+    announce_update(&host, "one");
     host.wait_for(UPDATED);
 }
 

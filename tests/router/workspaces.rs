@@ -103,6 +103,8 @@ fn a_window_with_no_folder_is_not_given_anothers() {
         failure.contains("folder") && !failure.contains("shop"),
         "{failure}"
     );
+    let status = home.run(&["status", "--json"]).json();
+    assert_eq!(status["backends"][0]["state"], "running");
 }
 
 #[test]
@@ -193,4 +195,18 @@ fn workspaces_limits_where_a_backend_is_seen() {
     assert_hidden(&window(&home, &game));
     assert_hidden(&window(&home, &home.make_folder("workshop")));
     assert_hidden(&home.host());
+}
+
+#[test]
+fn roots_first_asked_for_within_a_call_are_those_of_the_caller() {
+    let home = Home::new();
+    home.add(files());
+    let _engine = home.serve();
+    let [shop, game] = folders(&home);
+    let (earlier, caller) = (window(&home, &shop), window(&home, &game));
+    whoami(&earlier);
+
+    let asked = caller.call("files__ask", json!({"method": "roots/list"}));
+    assert_eq!(asked.structured()["result"], roots(&game));
+    assert_ne!(whoami(&earlier)["pid"], whoami(&caller)["pid"]);
 }

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::process::read_lossy;
-use crate::{Output, Process, binary, procfs, wait_until};
+use crate::{Output, Process, binary, procfs, wait_for};
 
 const OUTPUT_FOLDER: &str = "output";
 pub(crate) const MOCK_FOLDER: &str = "mocks";
@@ -24,6 +25,8 @@ pub struct Home {
     folder: TempDir,
     env: Vec<(String, String)>,
     started: AtomicUsize,
+    /// Engines keep these outside the home.
+    sockets: Mutex<Vec<PathBuf>>,
 }
 
 impl Default for Home {
@@ -41,6 +44,7 @@ impl Home {
             folder,
             env: Vec::new(),
             started: AtomicUsize::new(0),
+            sockets: Mutex::default(),
         };
         home.make_folder(OUTPUT_FOLDER);
         home.make_folder(MOCK_FOLDER);
@@ -157,10 +161,11 @@ impl Home {
     #[track_caller]
     pub fn start_engine(&self, command: &mut Command) -> Process {
         let engine = self.spawn(command);
-        wait_until("the engine listens", || {
+        let socket = wait_for("the engine listens", || {
             assert!(engine.is_running(), "the engine ended: {}", engine.stderr());
-            procfs::listening_socket(engine.pid()).is_some()
+            procfs::listening_socket(engine.pid())
         });
+        self.sockets.lock().unwrap().push(socket);
         engine
     }
 
@@ -215,6 +220,10 @@ impl Drop for Home {
             left.into_iter()
                 .for_each(|pid| procfs::signal(pid, Signal::KILL));
             std::thread::sleep(Duration::from_millis(10));
+        }
+        for socket in self.sockets.get_mut().unwrap() {
+            let _ = fs::remove_file(socket.with_extension("lock"));
+            let _ = fs::remove_file(socket);
         }
     }
 }
