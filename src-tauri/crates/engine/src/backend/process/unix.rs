@@ -5,10 +5,14 @@
 use std::io::{self, PipeWriter, Write};
 use std::process::{ExitStatus, Stdio};
 
+use parking_lot::Mutex;
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 
 /// Descendants inherit it, so it gives away those that left the process group.
 const MARK_VARIABLE: &str = "MCP_ROUTER_TREE";
+
+/// On macOS a new pipe is inheritable for a moment, and a server that got another's would keep it open.
+static SPAWNING: Mutex<()> = Mutex::new(());
 
 pub(super) struct Tree {
     root: Child,
@@ -19,6 +23,7 @@ pub(super) struct Tree {
 impl Tree {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         let mark = uuid::Uuid::new_v4().to_string();
+        let _alone = SPAWNING.lock();
         let (watched, mut lifeline) = io::pipe()?;
         // First, and in a group of its own, so that no moment or signal leaves the tree unwatched.
         let watchdog = Command::new("/bin/sh")

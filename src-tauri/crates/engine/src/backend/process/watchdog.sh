@@ -3,6 +3,12 @@ mark=$1
 read -r group
 read -r _ # returns when the router closes the pipe, or dies
 marked() {
+    if [ ! -d /proc/self ]; then # macOS
+        ps -axEww -o pid= -o command= | while read -r pid words; do
+            case $words in *"=$mark"*) echo "$pid" ;; esac
+        done
+        return
+    fi
     for file in $(grep -lsF "$mark" /proc/[0-9]*/environ); do
         file=${file%/environ}
         echo "${file#/proc/}"

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, CreationFlags, JobObject, KillOnDrop};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
-use windows::Win32::System::Threading::CREATE_NO_WINDOW;
 
+/// Or each server that the tray app starts would open a console.
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 /// For a server to exit by itself once its input is closed.
 const GRACE: Duration = Duration::from_secs(2);
 
