@@ -109,5 +109,7 @@ fn spells(pattern: &str, backend_spellings: &[String], tool: &str) -> bool {
 }
 
 pub(crate) fn glob(pattern: &str, text: &str) -> bool {
+    // Entries are trimmed, so none could otherwise name a tool whose name ends in a space.
+    let (pattern, text) = (pattern.trim(), text.trim());
     pattern == text || (pattern.contains('*') && WildMatch::new(pattern).matches(text))
 }

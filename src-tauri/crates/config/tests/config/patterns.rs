@@ -11,6 +11,17 @@ fn backend(name: &str) -> Backend {
 }
 
 #[test]
+fn a_tool_whose_name_ends_in_blank_space_can_be_named() {
+    let db = backend("db");
+    for tool in ["drop ", "drop\n"] {
+        let pattern = db.pattern_for(tool);
+        assert!(ToolPatterns::from_iter([&pattern]).matches(&db, tool));
+        assert!(ToolPatterns::from_iter([&pattern]).matches_named("db", tool));
+        assert!(!ToolPatterns::from_iter(["*", &format!("!{pattern}")]).matches(&db, tool));
+    }
+}
+
+#[test]
 fn every_spelling_names_the_same_tool() {
     let work = backend("GitHub (work)");
     for pattern in [
