@@ -1,0 +1,19 @@
+//! Whatever is pasted, each draft can be saved, and then reads back as the same server.
+#![no_main]
+
+use mcp_router_config::{Backend, parse, parse_pasted};
+use serde_json::json;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let Ok(drafts) = parse_pasted(text) else {
+        return;
+    };
+    assert!(!drafts.is_empty());
+    for draft in drafts {
+        let backend = Backend::from_entry(&draft.name, &draft.entry).unwrap();
+        let saved = json!({ "mcpServers": { &draft.name: draft.entry } }).to_string();
+        let loaded = parse(&saved).unwrap().config;
+        let read_back = loaded.backend(&draft.name).expect("the draft is lost");
+        assert_eq!(read_back.transport, backend.transport);
+    }
+});
