@@ -23,7 +23,7 @@ pub(super) fn servers(text: &str) -> Result<Vec<Found>, PasteError> {
         return Ok(vec![(None, remote(&line))]);
     }
     let split = |line: &str| CommandLine::split(line).ok_or(PasteError::OpenQuote);
-    let command = split(&line)?;
+    let command = split(&with_references(&line))?;
     let ends_with_first_line = line
         .split_once('\n')
         .is_some_and(|(first, _)| split(first).is_ok());
@@ -49,6 +49,47 @@ pub(super) fn servers(text: &str) -> Result<Vec<Found>, PasteError> {
             local(&command.program, &command.args, command.env),
         )]),
     }
+}
+
+/// Rewrites the `$NAME` and `${NAME}` that a shell would have expanded as the router's variables.
+fn with_references(line: &str) -> String {
+    let (mut result, mut quote) = (String::new(), None);
+    let mut chars = line.chars();
+    while let Some(c) = chars.next() {
+        let variable = (c == '$' && quote != Some('\'')).then(|| variable_at(chars.as_str()));
+        if let Some((name, rest)) = variable.flatten() {
+            result += &match name {
+                "HOME" => "${userHome}".to_owned(),
+                "PWD" => "${workspaceFolder}".to_owned(),
+                _ => format!("${{env:{name}}}"),
+            };
+            chars = rest.chars();
+            continue;
+        }
+        result.push(c);
+        match (c, quote) {
+            ('\\', None | Some('"')) if !cfg!(windows) => result.extend(chars.next()),
+            ('"' | '\'', None) => quote = Some(c),
+            _ if quote == Some(c) => quote = None,
+            _ => {}
+        }
+    }
+    result
+}
+
+/// The upper-case name that follows a `$`, and the text after it.
+fn variable_at(text: &str) -> Option<(&str, &str)> {
+    let in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let (name, rest) = match text.strip_prefix('{') {
+        Some(inside) => inside.split_at(inside.find(|c| !in_name(c))?),
+        None => text.split_at(text.find(|c| !in_name(c)).unwrap_or(text.len())),
+    };
+    let rest = match text.starts_with('{') {
+        true => rest.strip_prefix('}')?,
+        false => rest,
+    };
+    let is_upper_case = !name.contains(|c: char| c.is_ascii_lowercase());
+    (is_upper_case && name.starts_with(|c: char| c.is_ascii_uppercase())).then_some((name, rest))
 }
 
 fn object(pairs: Vec<(String, String)>) -> Value {
@@ -84,8 +125,13 @@ fn host_command(words: &[&str]) -> Option<Found> {
     let mut words = words.iter().copied();
     while let Some(word) = words.next() {
         let has_program = positional.get(1).is_some_and(|target| !is_http_url(target));
+        // One `--env` may be followed by several variables.
+        let is_next_variable =
+            !env.is_empty() && !has_program && !word.starts_with('-') && !is_http_url(word);
         if word == "--" {
             positional.extend(words.by_ref());
+        } else if let Some((name, value)) = word.split_once('=').filter(|_| is_next_variable) {
+            env.push((name.to_owned(), value.to_owned()));
         } else if has_program || !word.starts_with('-') {
             positional.push(word);
         } else {

@@ -13,16 +13,27 @@ const SECRET_WORDS: &[&str] = &[
     "dsn",
     "jwt",
     "key",
+    "keys",
     "pass",
     "passphrase",
     "passwd",
     "pat",
+    "pw",
     "pwd",
     "sig",
     "signature",
 ];
 /// …and these count even when run together with another word, as in PGPASSWORD…
-const SECRET_ENDINGS: &[&str] = &["accesskey", "apikey", "password", "secret", "token"];
+const SECRET_ENDINGS: &[&str] = &[
+    "accesskey",
+    "apikey",
+    "authkey",
+    "password",
+    "privatekey",
+    "secret",
+    "secretkey",
+    "token",
+];
 /// …unless it ends by saying that it is something about the secret.
 const HARMLESS_LAST_WORDS: &[&str] = &[
     "dir", "disabled", "domain", "email", "enabled", "endpoint", "env", "file", "header", "host",
@@ -96,7 +107,8 @@ pub(crate) fn holds_a_secret(name: &str, value: &str) -> bool {
 
 /// The secrets in the value of a variable or header, in order and not overlapping.
 pub(crate) fn secrets_in_value(name: &str, value: &str) -> Vec<Range<usize>> {
-    let whole = names_a_secret(name)
+    let is_header_value = scheme_len(value) > 0 && name.to_lowercase().contains("auth");
+    let whole = (names_a_secret(name) || is_header_value)
         .then(|| credential(value, 0..value.len()))
         .flatten();
     match whole {
@@ -118,13 +130,22 @@ pub(crate) fn secrets_in_args(args: &[String]) -> Vec<(usize, Range<usize>)> {
             .filter(|(name, _)| name.chars().all(is_name_char));
         let (offset, name, value) = match assignment {
             _ if is_value && names_a_secret(previous) => (0, previous, arg.as_str()),
-            Some((name, value)) if !value.contains(';') => (name.len() + 1, name, value),
+            Some((name, value)) if name.starts_with('-') || !has_more_settings(value) => {
+                (name.len() + 1, name, value)
+            }
             _ => (0, "", arg.as_str()),
         };
         let ranges = secrets_in_value(name, value).into_iter();
         found.extend(ranges.map(|range| (index, range.start + offset..range.end + offset)));
     }
     found
+}
+
+/// Whether a `;` in the value is that of a connection string, and not part of a password.
+fn has_more_settings(value: &str) -> bool {
+    value
+        .split_once(';')
+        .is_some_and(|(_, rest)| rest.is_empty() || rest.contains('='))
 }
 
 pub(super) fn is_name_char(c: char) -> bool {
@@ -197,9 +218,8 @@ fn embedded(text: &str) -> Vec<Range<usize>> {
 
 /// The value in `name=value`, `name: value`, `"name": "value"`, `--name value` or `Bearer value`.
 fn assigned_value(text: &str, name: &str, name_end: usize) -> Option<Range<usize>> {
-    let after_name = text[name_end..]
-        .strip_prefix(['"', '\''])
-        .unwrap_or(&text[name_end..]);
+    let after_name = &text[name_end..];
+    let after_name = &after_name[leading_quote(after_name).len()..];
     let rest = match after_name.strip_prefix(['=', ':']) {
         Some(rest) if !rest.starts_with("//") => rest.trim_start_matches(' '),
         None if name.starts_with("--") || name == "Bearer" => {
@@ -209,8 +229,12 @@ fn assigned_value(text: &str, name: &str, name_end: usize) -> Option<Range<usize
         _ => return None,
     };
     let start = text.len() - rest.len();
+    let quote = leading_quote(rest);
     let range = match rest.chars().next()? {
-        quote @ ('"' | '\'') => start + 1..start + 1 + rest[1..].find(quote)?,
+        _ if !quote.is_empty() => {
+            let start = start + quote.len();
+            start..start + text[start..].find(quote)?
+        }
         '{' | '[' => return None,
         _ => {
             let scheme = scheme_len(rest);
@@ -219,6 +243,12 @@ fn assigned_value(text: &str, name: &str, name_end: usize) -> Option<Range<usize
         }
     };
     credential(text, range)
+}
+
+/// The quote that the text starts with, if any. In JSON within JSON it has backslashes before it.
+fn leading_quote(text: &str) -> &str {
+    let after = text.trim_start_matches('\\').strip_prefix(['"', '\'']);
+    &text[..after.map_or(0, |after| text.len() - after.len())]
 }
 
 /// Passwords before a URL's `@`, and random-looking segments of an HTTP address.
@@ -236,7 +266,12 @@ fn in_urls(text: &str) -> Vec<Range<usize>> {
             .unwrap_or_default();
         done = start + url.len();
         let authority = url.split('/').next().unwrap_or_default();
-        if let Some((user_info, _)) = authority.rsplit_once('@') {
+        // What follows the colon is no port, but the start of a password with a / in it.
+        let is_cut_short = authority.rsplit_once(':').is_some_and(|(host, port)| {
+            !host.starts_with('[') && !port.chars().all(|c| c.is_ascii_digit())
+        });
+        let longer = url.split_once('@').filter(|_| is_cut_short);
+        if let Some((user_info, _)) = authority.rsplit_once('@').or(longer) {
             let password = user_info
                 .find(':')
                 .map(|colon| colon + 1)

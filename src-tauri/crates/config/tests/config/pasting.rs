@@ -46,6 +46,19 @@ fn remote_servers_keep_their_headers_and_ask_for_their_inputs() {
 }
 
 #[test]
+fn a_command_line_keeps_the_meaning_of_its_variables() {
+    let line = r#"claude mcp add db -e A=$DB_KEY B="it's ${B}" -- x $HOME/a $PWD '$KEPT' pa$word"#;
+    assert_eq!(
+        only(line).1,
+        json!({
+            "command": "x",
+            "args": ["${userHome}/a", "${workspaceFolder}", "$KEPT", "pa$word"],
+            "env": {"A": "${env:DB_KEY}", "B": "it's ${env:B}"},
+        })
+    );
+}
+
+#[test]
 fn a_name_is_guessed_from_what_is_run() {
     for (text, name) in [
         ("https://mcp.tracker.example/sse", "tracker"),

@@ -34,6 +34,31 @@ fn tokens_are_found_wherever_servers_take_them() {
 }
 
 #[test]
+fn no_part_of_an_awkward_token_is_left_behind() {
+    for (token, masked) in [
+        (
+            "ab;cd",
+            json!({"args": ["--password=[secret]", "-e", "DB_PASSWORD=[secret]"]}),
+        ),
+        (
+            "ab/cd",
+            json!({"args": ["postgres://app:[secret]@db:5432/shop", "http://db:80/a@b"]}),
+        ),
+        (
+            "abcd",
+            json!({"args": ["Password=[secret];Server=db", r#""{\"apiKey\":\"[secret]\"}""#]}),
+        ),
+        (
+            "abcd",
+            json!({"env": {"API_KEYS": "[secret]", "DB_PW": "[secret]", "PRIVATEKEY": "[secret]", "AUTH_HEADER": "Basic [secret]"}}),
+        ),
+    ] {
+        let plain = serde_json::from_str(&masked.to_string().replace("[secret]", token)).unwrap();
+        assert_eq!(mask_tokens(&plain, &[]), masked);
+    }
+}
+
+#[test]
 fn ordinary_values_are_offered_but_not_guessed() {
     let entry = json!({
         "command": "docker",
