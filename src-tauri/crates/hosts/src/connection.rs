@@ -224,17 +224,22 @@ impl Hosts {
             let file_name = word.rsplit(['/', '\\']).next().unwrap_or(word);
             names.contains(&file_name.trim_end_matches(".exe"))
         };
-        match &words(entry)[..] {
-            [wrapper, args @ ..]
-                if is_called(wrapper, &["bash", "cmd", "env", "sh", "wsl", "zsh"]) =>
-            {
-                args.iter()
-                    .flat_map(|arg| arg.split_whitespace())
-                    .any(|word| is_called(word, &[PROGRAM]))
-            }
-            [program, ..] => is_called(program, &[PROGRAM]) || Path::new(program) == self.binary,
-            [] => false,
-        }
+        let is_router = |word: &str| {
+            let path = Path::new(word);
+            is_called(word, &[PROGRAM]) || (path.is_absolute() && real(path) == real(&self.binary))
+        };
+        let is_wrapper = |word: &str| is_called(word, &["bash", "cmd", "env", "sh", "wsl", "zsh"]);
+        let words = words(entry);
+        // The first word may be a path with spaces, or a line that sets variables first.
+        let pieces = words
+            .iter()
+            .flat_map(|word| word.split_whitespace())
+            .map(|piece| piece.trim_matches(['"', '\'']))
+            .skip_while(|piece| piece.contains('='));
+        let programs = [words.first().map(String::as_str), pieces.clone().next()];
+        programs.into_iter().flatten().any(|program| {
+            is_router(program) || (is_wrapper(program) && pieces.clone().any(is_router))
+        })
     }
 }
 

@@ -94,6 +94,28 @@ impl Document {
         while self.splice(|tree| removal(tree.text, tree.node(parent)?, step)) && in_object {}
     }
 
+    /// Like [`Self::remove`], but the comments within the value stay too, where it stood.
+    pub fn remove_keeping_comments(&mut self, path: &[&str]) {
+        let Some((&step, parent)) = path.split_last() else {
+            return;
+        };
+        self.splice(|tree| {
+            let member = super::member(tree.node(parent)?, step)?;
+            let (start, newline) = (member.start, Layout::of(tree.text).newline);
+            let indent = line_indent(tree.text, start);
+            let lines: String = comments(&tree.text[start..member.value.end()])
+                .map(|comment| format!("{}{newline}{indent}", comment.trim_end()))
+                .collect();
+            (!lines.is_empty()).then(|| vec![(start..start, lines)])
+        });
+        self.remove(path);
+    }
+
+    /// The places of keys that an object has more than once.
+    pub fn repeated_keys(&self) -> Vec<Vec<String>> {
+        Tree::parse(&self.body).map_or_else(|_| Vec::new(), |tree| tree.repeated_keys())
+    }
+
     /// Gives the property at `path` another key, in place.
     pub fn rename(&mut self, path: &[&str], new_key: &str) {
         let Some((&key, parent)) = path.split_last() else {
@@ -181,6 +203,17 @@ fn empty_root(text: &str) -> Vec<Splice> {
         newline
     };
     vec![(text.len()..text.len(), format!("{gap}{{}}{newline}"))]
+}
+
+fn comments(text: &str) -> impl Iterator<Item = &str> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    std::iter::from_fn(move || {
+        loop {
+            if let Token::CommentLine(_) | Token::CommentBlock(_) = scanner.scan().ok()?? {
+                return Some(&text[scanner.token_start()..scanner.token_end()]);
+            }
+        }
+    })
 }
 
 /// The position of the comma that follows `offset`, past any comments.

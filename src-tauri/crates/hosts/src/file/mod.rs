@@ -3,6 +3,7 @@
 mod places;
 mod toml;
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use mcp_router_config::jsonc::Document;
@@ -87,6 +88,14 @@ impl HostFile {
             .transpose()
     }
 
+    /// The places of keys that are given more than once, which TOML does not allow.
+    pub fn repeated_keys(&self) -> Vec<Vec<String>> {
+        match &self.content {
+            Content::Json(document) => document.repeated_keys(),
+            Content::Toml(_) => Vec::new(),
+        }
+    }
+
     pub fn set(&mut self, path: &[&str], value: &Value) {
         match &mut self.content {
             Content::Json(document) => document.set(path, value),
@@ -96,7 +105,7 @@ impl HostFile {
 
     pub fn remove(&mut self, path: &[&str]) {
         match &mut self.content {
-            Content::Json(document) => document.remove(path),
+            Content::Json(document) => document.remove_keeping_comments(path),
             Content::Toml(document) => document.remove(path),
         }
     }
@@ -110,11 +119,42 @@ impl HostFile {
         remove_drafts(&self.path).ok();
         let changed = text != self.original;
         if changed {
-            write_atomically(&self.path, text).map_err(|source| HostError::Write {
-                path: self.path,
-                source,
-            })?;
+            self.replace_with(&text)
+                .map_err(|source| HostError::Write {
+                    path: self.path,
+                    source,
+                })?;
         }
         Ok(changed)
+    }
+
+    /// A running host takes no lock, and what it has written meanwhile must not be undone.
+    fn replace_with(&self, text: &str) -> io::Result<()> {
+        if read_text(&self.path, MAX_BYTES)?.unwrap_or_default() != self.original {
+            return Err(io::Error::other(
+                "another program has just saved it, so try again",
+            ));
+        }
+        write_atomically(&self.path, text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_the_host_saved_meanwhile_is_not_overwritten() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("mcp.json");
+        let mut file = HostFile::open(&path).unwrap();
+        file.set(&["ours"], &true.into());
+        std::fs::write(&path, r#"{"theirs": true}"#).unwrap();
+
+        assert_eq!(file.save().unwrap_err().code(), "host_file_unwritable");
+        assert_eq!(
+            std::fs::read_to_string(&path).unwrap(),
+            r#"{"theirs": true}"#
+        );
     }
 }

@@ -6,7 +6,8 @@ use mcp_router_config::jsonc::SyntaxError;
 use serde::Serialize;
 use serde_json::Value;
 use toml_edit::ser::ValueSerializer;
-use toml_edit::{DocumentMut, Item, Table, TableLike};
+use toml_edit::visit::{self, Visit};
+use toml_edit::{DocumentMut, Item, RawString, Table, TableLike};
 
 const BOM: &str = "\u{feff}";
 
@@ -109,14 +110,16 @@ impl TomlDocument {
             .and_then(Item::as_table_like_mut)
             .and_then(|table| TableLike::remove(table, key));
         if let Some(Item::Table(table)) = removed {
-            self.keep_comments_above(&table);
+            self.keep_comments(&table);
         }
         self.refresh();
     }
 
-    /// The lines above a table count as part of it, though they may be about anything.
-    fn keep_comments_above(&mut self, removed: &Table) {
-        let comments = prefix(removed);
+    /// Keeps the comments in a table, and the lines above it, which may be about anything.
+    fn keep_comments(&mut self, removed: &Table) {
+        let mut within = Comments::default();
+        within.visit_table_like(removed);
+        let comments = format!("{}{}", prefix(removed), within.0);
         if !comments.contains('#') {
             return;
         }
@@ -150,6 +153,40 @@ impl TomlDocument {
     fn refresh(&mut self) {
         self.value = to_json(&self.document);
         self.edited = true;
+    }
+}
+
+/// The comments around the keys and values that it visits, one a line.
+#[derive(Default)]
+struct Comments(String);
+
+impl Comments {
+    fn add<'a>(&mut self, gaps: impl IntoIterator<Item = Option<&'a RawString>>) {
+        let gaps = gaps.into_iter().flatten().filter_map(RawString::as_str);
+        for line in gaps.flat_map(str::lines).filter(|line| line.contains('#')) {
+            self.0.extend([line.trim(), "\n"]);
+        }
+    }
+}
+
+impl<'doc> Visit<'doc> for Comments {
+    fn visit_table(&mut self, table: &'doc Table) {
+        self.add([table.decor().prefix(), table.decor().suffix()]);
+        self.visit_table_like(table);
+    }
+
+    fn visit_table_like(&mut self, table: &'doc dyn TableLike) {
+        for (name, item) in table.iter() {
+            self.add(table.key(name).map(|key| key.leaf_decor().prefix()));
+            self.visit_item(item);
+        }
+    }
+
+    fn visit_value(&mut self, value: &'doc toml_edit::Value) {
+        self.add([value.decor().prefix()]);
+        visit::visit_value(self, value);
+        let trailing = value.as_array().map(|array| array.trailing());
+        self.add([trailing, value.decor().suffix()]);
     }
 }
 

@@ -24,6 +24,8 @@ pub(super) struct Move {
     /// The router's entry, with its tokens still in it.
     pub entry: Value,
     pub backend: Option<Backend>,
+    /// The backend of router.json that takes its place.
+    pub existing: Option<Backend>,
     pub limits: ToolLimits,
     pub dropped: Vec<String>,
     /// The ids of the tokens that go to the keyring.
@@ -39,6 +41,21 @@ impl Move {
         self.backend.as_ref().is_none_or(|backend| backend.enabled)
     }
 
+    /// Whether it will be on behind the router, which may have it already.
+    pub fn ends_enabled(&self) -> bool {
+        (self.existing.as_ref()).map_or(self.is_enabled(), |existing| existing.enabled)
+    }
+
+    /// The project that it will be limited to.
+    pub fn workspace(&self) -> Option<&str> {
+        let is_global = (self.existing.as_ref()).is_some_and(|it| it.workspaces.is_empty());
+        self.source().project.as_deref().filter(|_| !is_global)
+    }
+
+    pub fn is_from(&self, host: &Host) -> bool {
+        self.sources.iter().any(|(source, _)| source.host == host)
+    }
+
     pub fn source(&self) -> &Source {
         &self.sources[0].0
     }
@@ -48,8 +65,13 @@ impl Move {
         self.reason = Some(reason.into());
     }
 
-    fn of(source: Source) -> Self {
-        let translated = to_router(source.host, &source.entry, source.project.as_deref());
+    fn of(source: Source, repeated_keys: &[Vec<String>]) -> Self {
+        // The earlier entry, and its tokens, would be deleted without having moved.
+        let translated = if repeated_keys.iter().any(|path| *path == source.path()) {
+            Err("the file has several entries of this name; rename or delete the others".to_owned())
+        } else {
+            to_router(source.host, &source.entry, source.project.as_deref())
+        };
         let mut this = Self {
             key: source.key(),
             action: ImportAction::Add,
@@ -57,6 +79,7 @@ impl Move {
             name: source.name.clone(),
             entry: source.entry.clone(),
             backend: None,
+            existing: None,
             limits: ToolLimits::default(),
             dropped: Vec::new(),
             secrets: Vec::new(),
@@ -109,10 +132,13 @@ impl Hosts {
         for host in requested_hosts(request)? {
             let file = HostFile::open(&self.file_of(host))?;
             self.check_connectable(host, &file)?;
-            for new in self.sources(host, &file)?.into_iter().map(Move::of) {
+            let repeated_keys = file.repeated_keys();
+            for source in self.sources(host, &file)? {
+                let new = Move::of(source, &repeated_keys);
+                // Twins in one host are two processes, each with its own state.
                 match moves
                     .iter_mut()
-                    .find(|earlier| self.same_server(earlier, &new))
+                    .find(|earlier| !earlier.is_from(host) && self.same_server(earlier, &new))
                 {
                     Some(earlier) => earlier.absorb(new),
                     None => moves.push(new),
@@ -166,7 +192,7 @@ impl Hosts {
                 && (server.limits.only.is_none() || hides("*"))
                 && existing.launches_like(incoming, &self.keyring)
         });
-        same.min_by_key(|existing| existing.enabled != incoming.enabled)
+        same.min_by_key(|it| (it.enabled != incoming.enabled, it.name != incoming.name))
     }
 }
 
@@ -200,6 +226,7 @@ fn settle_on(server: &mut Move, existing: &Backend) {
         ));
     } else {
         server.action = ImportAction::AlreadyThere;
+        server.existing = Some(existing.clone());
     }
     server.name = name.clone();
 }

@@ -23,6 +23,7 @@ pub(crate) struct Origin {
     project: Option<String>,
     /// Its name in the host's file.
     pub name: String,
+    /// Empty once another server has taken the name.
     backend: String,
     /// Finds the backend again after it has been renamed.
     fingerprint: String,
@@ -121,6 +122,23 @@ impl Hosts {
         origins.retain(|old| !new.iter().any(|new| new.place() == old.place()));
         origins.extend(new);
         self.save_origins(&origins)
+    }
+
+    /// New backends are about to get these names, so an older record must not lead to them.
+    pub(super) fn release_names(&self, names: &[&String]) -> Result<(), HostError> {
+        let (mut origins, config_file) = (self.origins(), real(self.config.path()));
+        let stale = origins.iter_mut().filter(|origin| {
+            Path::new(&origin.config_file) == config_file && names.contains(&&origin.backend)
+        });
+        let mut changed = false;
+        for origin in stale {
+            origin.backend.clear();
+            changed = true;
+        }
+        if changed {
+            self.save_origins(&origins)?;
+        }
+        Ok(())
     }
 
     pub(crate) fn forget_origins(&self, host: &Host) -> Result<(), HostError> {

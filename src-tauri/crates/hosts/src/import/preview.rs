@@ -83,7 +83,7 @@ impl Hosts {
             if moves
                 .iter()
                 .filter(|server| server.is_moving())
-                .any(|server| has(host, server))
+                .any(|server| server.is_from(host))
             {
                 warnings.push(format!(
                     "Switches set inside {0} cannot be seen from here. A server or tool that you turned off in {0} will be on behind the router, until you turn it off there too.",
@@ -160,14 +160,11 @@ impl Hosts {
     }
 }
 
-fn has(host: &Host, server: &Move) -> bool {
-    server.sources.iter().any(|(source, _)| source.host == host)
-}
-
-/// Whether the host has the server switched on.
+/// Whether the host has the server switched on, wherever the router will offer it.
 fn has_on(host: &Host, server: &Move) -> bool {
     server.sources.iter().any(|(source, _)| {
         source.host == host
+            && source.project.as_deref() == server.workspace()
             && !source.listed_as_off
             && source.entry["disabled"] != true
             && source.entry["enabled"] != false
@@ -194,8 +191,8 @@ fn describe(server: &Move, changes: &[HostChange]) -> PlannedServer {
         summary: summary(&mask_tokens(&server.entry, &server.secrets)),
         action: server.action,
         reason: server.reason.clone(),
-        enabled: server.is_enabled(),
-        workspace: server.source().project.clone(),
+        enabled: server.ends_enabled(),
+        workspace: server.workspace().map(str::to_owned),
         tokens: tokens
             .map(|token| Token {
                 likely: server.secrets.contains(&token.id),
@@ -238,7 +235,10 @@ fn notes(server: &Move) -> Vec<String> {
         .map(String::as_str)
         .partition(|key| APPROVAL_KEYS.contains(key));
     let notes = [
-        (!server.is_enabled()).then(|| {
+        (!server.is_enabled() && server.ends_enabled()).then(|| {
+            "It is switched off in the host, but the router already has it on.".to_owned()
+        }),
+        (!server.ends_enabled()).then(|| {
             "It is switched off, so it moves without being started, and stays off.".to_owned()
         }),
         (server

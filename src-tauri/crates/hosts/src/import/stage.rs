@@ -41,6 +41,8 @@ impl Hosts {
         let _lock = self.lock()?;
         let before = self.config.load_or_default()?.config;
         let mut moves = self.moves(request, &before)?;
+        let added = moves.iter().filter(|it| it.action == ImportAction::Add);
+        self.release_names(&added.map(|it| &it.name).collect::<Vec<_>>())?;
         let (mut edits, mut created) = (Vec::new(), HashMap::new());
         // Asking a locked keyring again would only make the user wait again.
         let mut unreachable: Option<KeyringError> = None;

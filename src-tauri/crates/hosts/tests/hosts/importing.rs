@@ -229,3 +229,115 @@ fn putting_back_follows_a_rename_and_a_replaced_token() {
         json!({"mcpServers": {"hub": hub("new")}})
     );
 }
+
+#[test]
+fn twins_in_one_host_stay_two_servers() {
+    let home = Home::new();
+    let twins = json!({"left": {"command": "browser"}, "right": {"command": "browser"}});
+    home.write(CURSOR, json!({ "mcpServers": twins }));
+    home.write(VSCODE, json!({ "servers": twins }));
+    drop(
+        home.hosts
+            .stage_import(&from(&["cursor", "vscode"]))
+            .unwrap(),
+    );
+
+    let report = home.import(&from(&["cursor", "vscode"]), &[]);
+
+    let backends: Vec<_> = report.iter().map(|server| &server.backend).collect();
+    assert_eq!(backends, ["left", "right"]);
+    assert_eq!(home.config.entry_names().unwrap(), ["left", "right"]);
+}
+
+#[test]
+fn entries_that_share_a_name_stay() {
+    let home = Home::new();
+    let (first, second) = (hub("hunter1"), hub("hunter2"));
+    let entries = format!(r#""hub": {first}, "hub": {second}"#);
+    home.write(CURSOR, format!(r#"{{"mcpServers": {{{entries}}}}}"#));
+    let report = home.import(&from(&["cursor"]), &[]);
+    assert_eq!(report[0].outcome, ImportOutcome::Stayed);
+    assert!(home.read(CURSOR).contains(&entries));
+}
+
+#[test]
+fn the_comments_within_a_moved_entry_stay_in_the_file() {
+    let json = "{\"mcpServers\": {\"a\": { // one\r\n\"command\": /* two */ \"x\", // three\r\n\"args\": [\"//no\"] // four\r\n}}}";
+    let toml = "[mcp_servers.a]\n# one\ncommand = 'x' # two\nargs = [\n'#no', # three\n]\n# four\n[mcp_servers.a.env]\nA = 'b'\n";
+    for (host, file, text) in [
+        ("cursor", CURSOR, json),
+        ("codex", ".codex/config.toml", toml),
+    ] {
+        let home = Home::new();
+        home.write(file, text);
+        home.import(&from(&[host]), &[]);
+        let (text, state) = (home.read(file), home.state(host));
+        assert_eq!(
+            (state.connection, state.servers),
+            (Connection::Connected, 0)
+        );
+        let counts = [" one", " two", " three", " four", "//no", "#no"]
+            .map(|words| text.matches(words).count());
+        assert_eq!(counts, [1, 1, 1, 1, 0, 0], "{text}");
+    }
+}
+
+#[test]
+fn the_router_is_recognised_however_it_is_started() {
+    let home = Home::new();
+    std::os::unix::fs::symlink(home.path("my apps/mcp-router"), home.path("alias")).unwrap();
+    let servers = json!({
+        "link": {"command": home.path("alias")},
+        "env": {"command": "env A=1 mcp-router"},
+        "variable": {"command": "A=1 mcp-router -d"},
+        "shell": {"command": "sh", "args": ["-c", "exec \"$HOME/bin/mcp-router\" -d"]},
+        "files": {"command": "npx", "args": ["files", "/code/mcp-router"]},
+    });
+    home.write(CURSOR, json!({ "mcpServers": servers }));
+    home.import(&from(&["cursor"]), &[]);
+    assert_eq!(home.config.entry_names().unwrap(), ["files"]);
+}
+
+#[test]
+fn the_preview_says_when_the_routers_own_copy_reaches_further() {
+    let home = Home::new();
+    let wiki = json!({"url": "https://wiki.example/mcp"});
+    home.write(
+        "router.json",
+        json!({"mcpServers": {"wiki": wiki, "x": {"command": "x"}}}),
+    );
+    home.write(
+        ".claude.json",
+        json!({
+            "mcpServers": {"x": {"command": "x", "disabled": true}},
+            "projects": {"/shop": {"mcpServers": {"wiki": wiki}}},
+        }),
+    );
+    let plan = home.hosts.plan_import(&from(&["claude-code"])).unwrap();
+    assert_eq!(plan.hosts[0].gains, ["wiki", "x"]);
+    assert_eq!(
+        plan.servers[0].notes,
+        ["It is switched off in the host, but the router already has it on."]
+    );
+    assert_eq!(plan.servers[1].workspace, None);
+}
+
+#[test]
+fn a_later_namesake_from_another_host_is_not_put_back() {
+    let home = Home::new();
+    home.write(CURSOR, json!({"mcpServers": {"hub": hub("work")}}));
+    home.import(&from(&["cursor"]), &[]);
+    let rename = Edit::RenameBackend {
+        name: "hub".into(),
+        new_name: "work".into(),
+    };
+    home.config.edit(&[rename]).unwrap();
+    home.write(VSCODE, json!({"servers": {"hub": hub("private")}}));
+    home.import(&from(&["vscode"]), &[]);
+
+    home.hosts.disconnect("cursor", true).unwrap();
+    assert_eq!(
+        home.json(CURSOR),
+        json!({"mcpServers": {"hub": hub("work")}})
+    );
+}
