@@ -8,6 +8,8 @@ use std::time::Duration;
 use tokio::process::Command;
 use tokio::time::{sleep, timeout};
 
+use super::detached;
+
 const SOCKET_WAIT: Duration = Duration::from_secs(3);
 const LOOK_EVERY: Duration = Duration::from_millis(25);
 
@@ -15,9 +17,10 @@ type Variables = Vec<(OsString, OsString)>;
 
 /// `None` if there is no app or no desktop, or if `attach` finds no engine in time.
 pub async fn launch<T>(config_file: &Path, attach: impl AsyncFn() -> Option<T>) -> Option<T> {
-    let beside = std::env::current_exe()
-        .and_then(std::fs::canonicalize)
-        .ok()?;
+    let beside = std::env::current_exe().ok()?;
+    // macOS names the link that started us. Windows would add `\\?\`, which the app passes on to hosts.
+    #[cfg(unix)]
+    let beside = beside.canonicalize().ok()?;
     let mut command = Command::new(
         beside.with_file_name(format!("mcp-router-tray{}", std::env::consts::EXE_SUFFIX)),
     );
@@ -32,13 +35,7 @@ pub async fn launch<T>(config_file: &Path, attach: impl AsyncFn() -> Option<T>) 
         .stdout(Stdio::null())
         .stderr(Stdio::null());
     command.current_dir(std::env::home_dir()?);
-    // Apart from the host's processes, which end with its window.
-    #[cfg(unix)]
-    command.process_group(0);
-    #[cfg(windows)]
-    command.creation_flags(0x0000_0208); // DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP
-    let mut app = command
-        .spawn()
+    let mut app = detached::spawn(command)
         .inspect_err(|error| tracing::debug!("cannot start the app: {error}"))
         .ok()?;
     let attached = async {

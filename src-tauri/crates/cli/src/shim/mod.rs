@@ -1,6 +1,7 @@
 //! The stdio server that a host launches. It relays to the shared engine, or to a private one in this process.
 
 mod app;
+mod detached;
 mod relay;
 mod stdio;
 
@@ -20,6 +21,12 @@ use relay::{Parting, Relay};
 const LAST_WRITES: Duration = Duration::from_secs(1);
 
 pub async fn run(context: &Context, launch_app: bool) -> Result<(), Failure> {
+    if socket::is_own_backend(&context.paths.config_file) {
+        let file = context.paths.config_file.display();
+        return Err(Failure::new(format!(
+            "this server is the router itself; remove its entry from {file}"
+        )));
+    }
     let terminated = signals::termination()?;
     let mut finder = EngineFinder {
         context,

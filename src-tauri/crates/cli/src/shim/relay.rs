@@ -120,14 +120,16 @@ impl Relay {
                 .send(Message::response(id, Err(lost.clone())).into())
                 .await;
         }
-        while let Some(frame) = self.host.incoming.recv().await {
-            if matches!(frame.message, Message::Request { .. }) {
-                self.held = Some(frame);
-                return true;
+        while self.held.is_none() {
+            match self.host.incoming.recv().await {
+                Some(frame) if matches!(frame.message, Message::Request { .. }) => {
+                    self.held = Some(frame)
+                }
+                Some(frame) => self.ledger.get_mut().note(&frame.message),
+                None => return false,
             }
-            self.ledger.get_mut().note(&frame.message);
         }
-        false
+        true
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep, sleep_until};
+use futures::future::join_all;
+use tokio::time::{Instant, sleep_until, timeout};
 
 use super::handshake::Greeting;
 use super::instance::Instance;
@@ -19,6 +20,7 @@ use crate::wire::{Json, Object};
 const PAGE_TIMEOUT: Duration = Duration::from_secs(60);
 /// However many changes a backend announces, one list is fetched at most twice a second.
 const PAUSE_BETWEEN_FETCHES: Duration = Duration::from_millis(500);
+const FIRST_LISTS_WAIT: Duration = Duration::from_secs(1);
 const RETRY_FAILED_FETCH: Duration = Duration::from_secs(15);
 
 pub(super) async fn tools(
@@ -89,6 +91,18 @@ async fn pages(session: &Session, kind: Kind) -> Result<Vec<Json>, BackendError>
     Err(failed(format!("the limit is {MAX_LIST_PAGES} pages")))
 }
 
+/// Gives a first start a moment to learn its other lists too, so that the cache is whole even if the
+/// engine ends right after. Lists that are known, or slower, are fetched in the background.
+pub(super) async fn missing_lists(backend: &Arc<Backend>, instance: &Instance, session: &Session) {
+    let is_known = backend.state.lock().knows(&instance.scope().workspace);
+    let fetches = Kind::BESIDES_TOOLS.map(|kind| refresh(backend, instance, session, kind));
+    if is_known || timeout(FIRST_LISTS_WAIT, join_all(fetches)).await.is_err() {
+        Kind::BESIDES_TOOLS
+            .into_iter()
+            .for_each(|kind| session.mark_stale(kind));
+    }
+}
+
 /// Never returns.
 pub(super) async fn keep_fresh(backend: &Arc<Backend>, instance: &Instance, session: &Session) {
     let keep = async |kind| {
@@ -109,7 +123,6 @@ pub(super) async fn keep_fresh(backend: &Arc<Backend>, instance: &Instance, sess
             }
             failed = !refresh(backend, instance, session, kind).await;
             fetched_at = Instant::now();
-            sleep(PAUSE_BETWEEN_FETCHES).await;
         }
     };
     tokio::join!(
@@ -136,6 +149,17 @@ async fn refresh(
     else {
         return true;
     };
+    if kind != Kind::Tools && !listing.greeting.offers(kind.capability()) {
+        return true;
+    }
+    let wanted_at = Instant::now();
+    let mut last_fetch = session.last_fetch[kind as usize].lock().await;
+    match *last_fetch {
+        Some(began) if began > wanted_at => return true,
+        Some(began) => sleep_until(began + PAUSE_BETWEEN_FETCHES).await,
+        None => {}
+    }
+    *last_fetch = Some(Instant::now());
     if kind == Kind::Tools {
         let fetched = tools(backend, session, &listing.greeting).await;
         let error = fetched
@@ -145,9 +169,6 @@ async fn refresh(
             backend.services.status_changed();
         }
         return error.is_none();
-    }
-    if !listing.greeting.offers(kind.capability()) {
-        return true;
     }
     let fetched = pages(session, kind)
         .await

@@ -11,6 +11,9 @@ use super::{Backend, Failure, Kind};
 use crate::host::{Caller, Connection};
 use crate::limits::MAX_REQUESTS_IN_FLIGHT;
 use crate::wire::{self, Frame, Id, Message, Object, Outcome, RpcError};
+use crate::workspace::Viewer;
+
+const RELATED_TASK_KEY: &str = "io.modelcontextprotocol/related-task";
 
 pub(super) fn handle(
     backend: &Arc<Backend>,
@@ -108,7 +111,7 @@ impl Inbound<'_> {
                 }
             }
             _ => {
-                if let Some(caller) = self.cause().map(|(_, caller)| caller) {
+                if let Some(caller) = self.cause(&params).map(|(_, caller)| caller) {
                     caller.notify(method, &params);
                 }
             }
@@ -138,20 +141,36 @@ impl Inbound<'_> {
     fn request(&self, id: &Id, method: String, params: Object) -> Option<Outcome> {
         match method.as_str() {
             "ping" => Some(Ok(wire::json(&json!({})))),
-            "roots/list" => Some(
-                match self.backend.roots_for(self.instance, &self.session.users()) {
-                    Some(roots) => Ok(wire::json(&json!({ "roots": roots }))),
-                    None => Err(RpcError::internal(
-                        "This copy of the server has no single workspace",
-                    )),
-                },
-            ),
+            "roots/list" => Some(self.roots()),
             _ => self.pass_to_host(id.clone(), method, params).err().map(Err),
         }
     }
 
+    fn roots(&self) -> Outcome {
+        let now = |user: Viewer| {
+            let host = user
+                .connection
+                .and_then(|id| self.backend.services.host(id));
+            host.map_or(user, |host| host.viewer()).workspace
+        };
+        let users: Vec<_> = self.session.users().into_iter().map(now).collect();
+        let asker = || {
+            Some(
+                self.session
+                    .cause_of(self.related.as_ref())?
+                    .1
+                    .viewer()
+                    .workspace,
+            )
+        };
+        let roots = self.backend.roots_for(self.instance, &users).or_else(asker);
+        let roots = roots
+            .ok_or_else(|| RpcError::internal("This copy of the server has no single workspace"))?;
+        Ok(wire::json(&json!({ "roots": roots })))
+    }
+
     fn pass_to_host(&self, id: Id, method: String, params: Object) -> Result<(), RpcError> {
-        let (call, caller) = self.cause().ok_or_else(|| {
+        let (call, caller) = self.cause(&params).ok_or_else(|| {
             RpcError::internal(format!(
                 "MCP Router cannot tell which host this {method} request is for"
             ))
@@ -174,23 +193,37 @@ impl Inbound<'_> {
             renew();
             session.relayed.lock().remove(&id);
             if let Some(outcome) = outcome {
-                session.tell(Message::response(id, outcome));
+                session.deliver(Message::response(id, outcome));
             }
         });
         Ok(())
     }
 
-    /// The call behind a message; or, between calls, the only host that has ever used this copy.
-    fn cause(&self) -> Option<(Option<u64>, Arc<Caller>)> {
-        if let Some((call, caller)) = self.session.cause_of(self.related.as_ref()) {
-            return Some((Some(call), caller));
-        }
-        let connection = match self.session.users().as_slice() {
-            [only] => only.connection,
-            _ => self.instance.scope().connection,
+    /// The call or the task behind a message; or, between calls, the only host that has ever used this copy.
+    fn cause(&self, params: &Object) -> Option<(Option<u64>, Arc<Caller>)> {
+        let services = &self.backend.services;
+        let task = params
+            .get::<Object>("_meta")
+            .and_then(|meta| meta.get::<Object>(RELATED_TASK_KEY));
+        let (call, idle_host) = if let Some(task) = task {
+            let owner = services
+                .tasks
+                .connection_of(&self.backend.name, &task.text("taskId")?)?;
+            (self.session.request_of(owner), Some(owner))
+        } else {
+            let only_user = match self.session.users().as_slice() {
+                [only] => only.connection,
+                _ => self.instance.scope().connection,
+            };
+            (self.session.cause_of(self.related.as_ref()), only_user)
         };
-        let host = self.backend.services.host(connection?)?;
-        Some((None, Arc::new(Caller::between_requests(&host)?)))
+        match call {
+            Some((call, caller)) => Some((Some(call), caller)),
+            None => Some((
+                None,
+                Arc::new(Caller::between_requests(&services.host(idle_host?)?)?),
+            )),
+        }
     }
 
     fn users(&self) -> Vec<Arc<Connection>> {

@@ -22,6 +22,8 @@ pub(crate) enum Kind {
 
 impl Kind {
     pub const COUNT: usize = 4;
+    pub const ALL: [Self; Self::COUNT] =
+        [Self::Prompts, Self::Resources, Self::Templates, Self::Tools];
     pub const BESIDES_TOOLS: [Self; 3] = [Self::Prompts, Self::Resources, Self::Templates];
 
     pub fn method(self) -> &'static str {

@@ -20,7 +20,7 @@ mod transport;
 
 use std::sync::Arc;
 
-use mcp_router_config::Backend as Entry;
+use mcp_router_config::{Backend as Entry, ResolveError};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
@@ -142,6 +142,9 @@ impl Backend {
             let claim = {
                 let mut state = self.state.lock();
                 let scope = state.scope_for(viewer);
+                if state.uses_workspace && scope.workspace.is_empty() {
+                    return Err(ResolveError::NeedsWorkspace.into());
+                }
                 self.instance(&mut state, scope)
                     .ok_or_else(BackendError::stopped)?
                     .claim()
@@ -250,7 +253,8 @@ impl State {
     }
 
     fn knows(&self, workspace: &Workspace) -> bool {
-        !self.inherited && self.known.of(workspace).is_some()
+        let is_whole = |listing: &Arc<Listing>| Kind::ALL.into_iter().all(|kind| listing.has(kind));
+        !self.inherited && self.known.of(workspace).is_some_and(is_whole)
     }
 
     fn stop_all(&mut self) {

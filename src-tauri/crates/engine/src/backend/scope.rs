@@ -28,6 +28,19 @@ impl State {
             connection: viewer.connection.filter(|_| !self.entry.shared),
         }
     }
+
+    fn retire(&mut self, is_unwanted: impl Fn(&Instance) -> bool) {
+        for instance in self
+            .instances
+            .extract_if(.., |instance| is_unwanted(instance))
+        {
+            instance.retire();
+            // One that is finishing a call may take minutes, and nothing should wait for that.
+            if instance.stop.is_cancelled() {
+                self.predecessors.push(instance.ended.clone());
+            }
+        }
+    }
 }
 
 impl Backend {
@@ -68,15 +81,10 @@ impl Backend {
         if !is_divided {
             wanted = vec![Scope::default()];
         }
-        state.instances.retain(|instance| {
-            let scope = instance.scope();
+        state.retire(|instance| match instance.scope() {
             // Hosts without a folder come and go, as every stateless HTTP request does: theirs stays.
-            let keep = wanted.contains(&scope)
-                || (scope == Scope::default() && instance.is_worth_keeping());
-            if !keep {
-                instance.retire();
-            }
-            keep
+            scope if scope == Scope::default() && instance.is_worth_keeping() => false,
+            scope => !wanted.contains(&scope),
         });
         for scope in wanted {
             let lacks_folder = state.uses_workspace && scope.workspace.is_empty();
@@ -99,7 +107,7 @@ impl Backend {
     pub(super) fn roots_for(
         self: &Arc<Self>,
         instance: &Instance,
-        users: &[Viewer],
+        users: &[Workspace],
     ) -> Option<Workspace> {
         let first_host = self
             .services
@@ -113,10 +121,10 @@ impl Backend {
         state.known.asks_for_roots = true;
         let owner = users
             .first()
-            .or(first_host.as_ref())
-            .map(|viewer| viewer.workspace.clone())
+            .cloned()
+            .or(first_host.map(|host| host.workspace))
             .unwrap_or_default();
-        let undisputed = users.iter().all(|viewer| viewer.workspace == owner);
+        let undisputed = users.iter().all(|workspace| *workspace == owner);
         if undisputed {
             state.known.move_shared_list_to(owner.clone());
             instance.set_scope(Scope {
@@ -124,10 +132,7 @@ impl Backend {
                 connection: None,
             });
         } else {
-            state
-                .instances
-                .drain(..)
-                .for_each(|instance| instance.retire());
+            state.retire(|_| true);
         }
         drop(state);
         self.knowledge_changed();

@@ -33,6 +33,8 @@ pub(super) struct Session {
     pub wants_logs: AtomicBool,
     state: Mutex<State>,
     stale: [Notify; Kind::COUNT],
+    /// When each list's last fetch began. It is held during a fetch, so those who wait share the next.
+    pub last_fetch: [tokio::sync::Mutex<Option<Instant>>; Kind::COUNT],
     pub followed: Followed,
     /// The backend's own requests that hosts are working on, so that it can cancel them.
     pub relayed: Mutex<HashMap<Id, CancellationToken>>,
@@ -65,6 +67,7 @@ impl Session {
             wants_logs: AtomicBool::new(false),
             state: Mutex::default(),
             stale: Default::default(),
+            last_fetch: Default::default(),
             followed: Followed::default(),
             relayed: Mutex::default(),
             closed: CancellationToken::new(),
@@ -91,6 +94,21 @@ impl Session {
     pub fn tell(&self, message: Message) {
         if let Some(outgoing) = self.outgoing.upgrade() {
             let _ = outgoing.try_send(message.into());
+        }
+    }
+
+    /// For a message that must arrive even if the queue is full now. There is at most one for each
+    /// request that was sent or relayed, so those that wait are bounded too.
+    pub fn deliver(&self, message: Message) {
+        let Some(outgoing) = self.outgoing.upgrade() else {
+            return;
+        };
+        if let Err(mpsc::error::TrySendError::Full(frame)) = outgoing.try_send(message.into()) {
+            tokio::spawn(
+                self.closed
+                    .clone()
+                    .run_until_cancelled_owned(async move { outgoing.send(frame).await }),
+            );
         }
     }
 
@@ -209,7 +227,19 @@ impl Session {
             .then(|| (id, latest.clone()))
     }
 
-    /// Everybody who has sent it a request.
+    /// A connection's latest request in flight.
+    pub fn request_of(&self, connection: u64) -> Option<(u64, Arc<Caller>)> {
+        let state = self.state.lock();
+        let calls = state
+            .in_flight
+            .iter()
+            .filter_map(|(id, request)| Some((*id, request.caller.clone()?)));
+        calls
+            .filter(|(_, caller)| caller.connection_id() == Some(connection))
+            .max_by_key(|(id, _)| *id)
+    }
+
+    /// Everybody who has sent it a request, as they were then.
     pub fn users(&self) -> Vec<Viewer> {
         self.state.lock().users.clone()
     }
@@ -247,7 +277,7 @@ impl Drop for Ticket<'_> {
                 params.set("reason", reason);
             }
         }
-        self.session.tell(Message::notification(
+        self.session.deliver(Message::notification(
             "notifications/cancelled",
             Some(json(&params)),
         ));

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use super::instance::{Instance, Phase};
 use super::session::Session;
 use super::transport::Transport;
-use super::{Backend, Kind, fetch, handshake, inbound};
+use super::{Backend, fetch, handshake, inbound};
 use crate::BackendError;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
@@ -178,12 +178,10 @@ async fn start(
     backend.record(instance, |listing| {
         (listing.greeting, listing.tools) = (greeting, Arc::new(tools))
     });
+    fetch::missing_lists(backend, instance, session).await;
     instance.set_error(None);
     instance.enter(Phase::Running(session.clone()));
     backend.services.status_changed();
-    for kind in Kind::BESIDES_TOOLS {
-        session.mark_stale(kind);
-    }
     backend.reconcile();
     Ok(())
 }

@@ -12,6 +12,7 @@ use super::process::Child;
 use super::session::Session;
 use crate::BackendError;
 use crate::remote::Ending;
+use crate::socket;
 use crate::wire::{Frame, Link};
 use crate::workspace::Workspace;
 
@@ -51,7 +52,9 @@ impl Transport {
         let launch = backend.services.blocking(resolve).await?;
         backend.services.redactor.add_all(&launch.secrets);
         let (link, far_end, is_package_runner) = match launch.target {
-            Target::Process(process) => {
+            Target::Process(mut process) => {
+                let parent = socket::name_for(&backend.services.paths.config_file);
+                process.env.insert(socket::PARENT_VARIABLE.into(), parent);
                 let (link, child) = Child::spawn(&process, &backend.log)?;
                 let program = process.program.file_stem().unwrap_or_default();
                 (
@@ -79,7 +82,7 @@ impl Transport {
 
     /// Hands over each message, until the backend is gone.
     pub async fn receive(&mut self, handle: impl Fn(Frame)) {
-        let incoming = &mut self.link.incoming;
+        let Link { incoming, outgoing } = &mut self.link;
         let messages = async {
             while let Some(frame) = incoming.recv().await {
                 handle(frame);
@@ -89,7 +92,7 @@ impl Transport {
             // A grandchild can hold the pipe open after the server has died.
             FarEnd::Child(child) => tokio::select! {
                 () = messages => {}
-                () = child.exited() => {}
+                () = child.exited(outgoing.closed()) => {}
             },
             FarEnd::Remote(_) => messages.await,
         }

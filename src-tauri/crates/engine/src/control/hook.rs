@@ -19,7 +19,7 @@ const NOTE_TOOLS: usize = 8;
 /// Cursor runs Claude Code's hooks too, so one prompt can arrive twice within this time.
 const SAME_PROMPT: Duration = Duration::from_secs(5);
 
-/// The notes for the prompts of the last few seconds, by a hash of the prompt.
+/// The note for each workspace's latest prompt, by a hash of the prompt.
 #[derive(Default)]
 pub(crate) struct RecentPrompts(Mutex<Vec<RecentPrompt>>);
 
@@ -36,17 +36,20 @@ impl RecentPrompts {
         prompt.hash(&mut digest);
         let (digest, mut recent) = (digest.finish(), self.0.lock());
         recent.retain(|earlier| earlier.at.elapsed() < SAME_PROMPT);
-        let is_same_place = |other: &[PathBuf]| {
-            other.is_empty()
-                || folders.is_empty()
-                || other.iter().any(|folder| folders.contains(folder))
+        let is_here = |earlier: &RecentPrompt| {
+            earlier.folders == folders
+                || earlier
+                    .folders
+                    .iter()
+                    .any(|folder| folders.contains(folder))
         };
         if let Some(same) = recent
             .iter()
-            .find(|earlier| earlier.digest == digest && is_same_place(&earlier.folders))
+            .find(|earlier| earlier.digest == digest && is_here(earlier))
         {
             return same.note.clone();
         }
+        recent.retain(|earlier| !is_here(earlier));
         let note = Arc::<OnceCell<_>>::default();
         recent.push(RecentPrompt {
             digest,

@@ -134,7 +134,17 @@ impl Engine {
                 .backends()
                 .iter()
                 .for_each(|backend| backend.start_if_unlisted());
-            let pending = || engine.pending(&engine.view_as(Viewer::default()));
+            let pending = || {
+                let view = engine.view_as(Viewer::default());
+                let mut pending = engine.pending(&view);
+                let others = Kind::BESIDES_TOOLS
+                    .into_iter()
+                    .flat_map(|kind| view.loading(kind));
+                pending.extend(others.map(|backend| backend.name.to_string()));
+                pending.sort();
+                pending.dedup();
+                pending
+            };
             engine
                 .services()
                 .wait_until(Instant::now() + patience, || pending().is_empty())

@@ -95,7 +95,7 @@ impl Engine {
         );
         loop {
             let mut told = None;
-            for kind in Kind::BESIDES_TOOLS.into_iter().chain([Kind::Tools]) {
+            for kind in Kind::ALL {
                 // Resources and templates share one notification.
                 if known.has(kind)
                     && known.set(kind, self.digest(connection, kind).await)

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use mcp_router_routing::RankedTool;
 use mcp_router_telemetry::Door;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::meta_tools::{CALL_READ_TOOL, CALL_TOOL, DEFAULT_LIMIT, FIND_TOOLS, MAX_LIMIT};
 use super::{Connection, error_result, resolve};
@@ -46,8 +46,8 @@ impl Engine {
         }
         // Models also send 5.0 and "5".
         let limit = arguments
-            .get::<Value>("limit")
-            .and_then(|limit| limit.as_f64().or_else(|| limit.as_str()?.parse().ok()));
+            .get::<f64>("limit")
+            .or_else(|| arguments.text("limit")?.parse().ok());
         let limit = limit.map_or(DEFAULT_LIMIT, |limit| (limit as usize).clamp(1, MAX_LIMIT));
         let mut request = Request::new(view.clone(), Door::FindTools, Some(&query));
         if !server.is_empty() {

@@ -78,7 +78,8 @@ impl Connection {
     }
 
     fn follows_queries(&self, view: &View) -> bool {
-        view.catalogue.settings.config.tool_list == ToolList::Dynamic && !self.is_modern()
+        let config = &view.catalogue.settings.config;
+        config.smart_routing && config.tool_list == ToolList::Dynamic && !self.is_modern()
     }
 
     fn is_modern(&self) -> bool {
@@ -100,7 +101,7 @@ impl Engine {
             .iter()
             .take(MAX_LIMIT)
             .map(|ranked| view.tool(ranked.tool).names.name.clone());
-        let set = if connection.follows_queries(view) {
+        let set = if connection.follows_queries(view) && !decision.is_narrowed {
             Some(self.tool_set_of(decision).await)
         } else {
             None

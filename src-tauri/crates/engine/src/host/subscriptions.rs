@@ -59,7 +59,7 @@ impl Engine {
     ) -> Outcome {
         let wanted: Object = params.get("notifications").unwrap_or_default();
         let (known, mut granted) = (Known::default(), Object::default());
-        for kind in Kind::BESIDES_TOOLS.into_iter().chain([Kind::Tools]) {
+        for kind in Kind::ALL {
             let filter = format!("{}ListChanged", kind.capability());
             if wanted.get(&filter) == Some(true) {
                 known.set(kind, self.digest(connection, kind).await);

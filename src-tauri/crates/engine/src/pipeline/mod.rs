@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use mcp_router_routing::{Index, RankOptions, RankedTool, Ranking, SelectOptions};
-use mcp_router_telemetry::{Door, RoutingEvent, Timestamp};
+use mcp_router_telemetry::{Door, PickSource, RoutingEvent, Timestamp};
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use pick::Picker;
@@ -55,6 +55,8 @@ impl Request {
 pub(crate) struct Decision {
     pub view: Arc<View>,
     pub query: Option<String>,
+    /// Only some of the view's tools were candidates, so `selected` is no list for a host.
+    pub is_narrowed: bool,
     pub ranking: Option<Ranking>,
     /// What a search returns, best first.
     pub ranked: Vec<RankedTool>,
@@ -82,6 +84,7 @@ impl Engine {
     pub(crate) async fn decide(&self, mut request: Request) -> Decision {
         let (began, view) = (Instant::now(), request.view.clone());
         let config = &view.catalogue.settings.config;
+        let is_narrowed = request.candidates.is_some();
         let mut candidates = request
             .candidates
             .take()
@@ -101,9 +104,11 @@ impl Engine {
         } else {
             usize::MAX
         };
-        let picks_servers = config.smart_routing
-            && request.query.is_some()
-            && view.servers.len() > config.routing_threshold;
+        event.routing_ran = config.smart_routing && view.servers.len() > config.routing_threshold;
+        event.bypassed_routing = !event.routing_ran;
+        event.pick_source = event.routing_ran.then_some(PickSource::Keyword);
+        // Before any query, the built-in choice is every server.
+        let picks_servers = event.routing_ran && request.query.is_some();
         let pinned: Vec<_> = view
             .tools
             .iter()
@@ -126,7 +131,6 @@ impl Engine {
                 self.pick(&request, &index, ranking, &mut event).await
             }
             _ => {
-                event.bypassed_routing = true;
                 event.servers = pick::names(&view, &view.servers);
                 None
             }
@@ -164,6 +168,7 @@ impl Engine {
         let mut decision = Decision {
             view: view.clone(),
             query: asked,
+            is_narrowed,
             ranking,
             ranked,
             fits,

@@ -45,6 +45,15 @@ impl SocketError {
     }
 }
 
+/// Set for every backend, to the socket's name of the engine that started it.
+pub(crate) const PARENT_VARIABLE: &str = "MCP_ROUTER_PARENT";
+
+/// Whether this process descends from a backend of this very file, as when a host's config is
+/// pasted with its `router` entry. Serving then would start routers without end.
+pub fn is_own_backend(config_file: &Path) -> bool {
+    std::env::var(PARENT_VARIABLE).is_ok_and(|parent| parent == name_for(config_file))
+}
+
 /// A path without links, as far as it exists.
 pub(crate) fn real_path(path: &Path) -> PathBuf {
     path.canonicalize()
@@ -55,6 +64,6 @@ pub(crate) fn real_path(path: &Path) -> PathBuf {
 }
 
 /// Hosts strip the environment, so the socket's name follows from the file alone.
-fn name_for(config_file: &Path) -> String {
+pub(crate) fn name_for(config_file: &Path) -> String {
     hex::encode(&Sha256::digest(real_path(config_file).as_os_str().as_encoded_bytes())[..12])
 }

@@ -14,6 +14,11 @@ pub(super) enum Owner {
 /// SDKs write the id either before the payload or last of all.
 pub(super) fn owner(head: &[u8], tail: &[u8]) -> Option<Owner> {
     let (head, tail) = (String::from_utf8_lossy(head), String::from_utf8_lossy(tail));
+    // A log line may quote a message, after some words or under a key of its own.
+    let first_key = head.trim_start().strip_prefix('{')?.split('"').nth(1)?;
+    if !["jsonrpc", "id", "method", "params", "result", "error"].contains(&first_key) {
+        return None;
+    }
     let (payload_at, key) = ["\"params\"", "\"result\"", "\"error\""]
         .into_iter()
         .filter_map(|key| Some((head.find(key)?, key)))
@@ -44,6 +49,17 @@ fn last_id(members: &str) -> Option<Id> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_log_line_that_quotes_a_message_belongs_to_nobody() {
+        let message = r#"{"jsonrpc":"2.0","id":3,"result":{}}"#;
+        for line in [
+            format!("sending {message}"),
+            format!(r#"{{"level":"debug","sent":{message}}}"#),
+        ] {
+            assert_eq!(owner(line.as_bytes(), line.as_bytes()), None);
+        }
+    }
 
     #[test]
     fn finds_the_id_at_either_end_but_not_inside_the_payload() {

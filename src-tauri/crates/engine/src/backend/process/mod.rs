@@ -68,8 +68,12 @@ impl Child {
         ))
     }
 
-    pub async fn exited(&mut self) {
-        let _ = self.tree.wait().await;
+    /// A process whose input is closed is as good as gone.
+    pub async fn exited(&mut self, input_closed: impl Future<Output = ()>) {
+        tokio::select! {
+            _ = self.tree.wait() => {}
+            () = input_closed => {}
+        }
         sleep(LAST_OUTPUT).await;
     }
 
@@ -79,7 +83,7 @@ impl Child {
         let _ = timeout(LAST_OUTPUT, &mut self.stderr).await;
         match status {
             Ok(Ok(status)) => format!("its process ended ({status})"),
-            _ => "it closed its standard output".to_owned(),
+            _ => "it closed its standard input or output".to_owned(),
         }
     }
 
