@@ -10,7 +10,10 @@ use crate::error::root_cause;
 /// `patience` bounds the wait for an answer, and for each read of its body.
 pub(crate) fn client(patience: Duration) -> Result<Client, String> {
     // This fails only when a provider is installed already.
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but needs no CMake to build")]
+    #[allow(
+        deprecated,
+        reason = "ring lacks post-quantum key exchange, but needs no CMake to build"
+    )]
     let _ = rustls::crypto::ring::default_provider().install_default();
     Client::builder()
         .user_agent(concat!("mcp-router/", env!("CARGO_PKG_VERSION")))

@@ -13,8 +13,8 @@ use crate::error::SetupError;
 use crate::files::ModelFiles;
 use crate::tokenizer::Tokenizer;
 
-/// A sentence is too little work for more.
-const QUERY_THREADS: usize = 4;
+/// How many passages of a request are encoded at once.
+const QUERY_THREADS: usize = 3;
 
 /// The built-in encoder. It runs on the CPU, in this process.
 pub struct MiniLm {
@@ -22,9 +22,11 @@ pub struct MiniLm {
     dimension: usize,
     model: Model,
     tokenizer: Tokenizer,
-    /// Indexing keeps to one thread of its own, so that it neither takes over the machine nor holds up a query.
+    /// Indexing has a thread of its own, so that it neither takes over the machine nor holds up a query.
     indexing: Arc<ThreadPool>,
-    querying: Arc<ThreadPool>,
+    /// A pool of one thread each. Threads that share a sentence wait for each other at every layer, which on a busy
+    /// machine takes seconds.
+    querying: [Arc<ThreadPool>; QUERY_THREADS],
 }
 
 impl MiniLm {
@@ -32,7 +34,7 @@ impl MiniLm {
     pub fn load(files: &ModelFiles) -> Result<Self, SetupError> {
         let weights = std::fs::read(&files.weights)
             .map_err(|error| SetupError::loading(&files.weights, error))?;
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let one_thread = || Arc::new(ThreadPool::with_num_threads(1));
         let mut encoder = Self {
             // A user's folder may hold other weights, whose vectors must not meet these in the cache.
             name: format!("minilm-{}", hex::encode(&Sha256::digest(weights)[..4])),
@@ -41,8 +43,8 @@ impl MiniLm {
                 .map_err(|error| SetupError::loading(&files.weights, error))?,
             tokenizer: Tokenizer::load(&files.tokenizer)
                 .map_err(|error| SetupError::loading(&files.tokenizer, error))?,
-            indexing: Arc::new(ThreadPool::with_num_threads(1)),
-            querying: Arc::new(ThreadPool::with_num_threads(cores.min(QUERY_THREADS))),
+            indexing: one_thread(),
+            querying: std::array::from_fn(|_| one_thread()),
         };
         let trial = encoder.embed("trial", &encoder.indexing);
         encoder.dimension = trial
@@ -88,16 +90,9 @@ impl MiniLm {
         Ok(mean)
     }
 
-    fn embed_all(
-        &self,
-        texts: &[&str],
-        threads: &Arc<ThreadPool>,
-    ) -> Result<Vec<Vec<f32>>, EncodeError> {
+    fn encode_one(&self, text: &str, threads: &Arc<ThreadPool>) -> Result<Vec<f32>, EncodeError> {
         let failed = |error| EncodeError::Failed(format!("the built-in encoder failed: {error}"));
-        texts
-            .iter()
-            .map(|text| self.embed(text, threads).map_err(failed))
-            .collect()
+        self.embed(text, threads).map_err(failed)
     }
 }
 
@@ -111,10 +106,24 @@ impl Encoder for MiniLm {
     }
 
     fn encode(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EncodeError> {
-        self.embed_all(texts, &self.indexing)
+        texts
+            .iter()
+            .map(|text| self.encode_one(text, &self.indexing))
+            .collect()
     }
 
     fn encode_query(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EncodeError> {
-        self.embed_all(texts, &self.querying)
+        std::thread::scope(|scope| {
+            let jobs = texts.iter().zip(self.querying.iter().cycle());
+            let jobs: Vec<_> = jobs
+                .map(|(text, thread)| scope.spawn(|| self.encode_one(text, thread)))
+                .collect();
+            jobs.into_iter()
+                .map(|job| {
+                    job.join()
+                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                })
+                .collect()
+        })
     }
 }

@@ -96,6 +96,7 @@ impl HybridClassifier {
         if is_needed(&found, &passages, semantic_threshold) {
             self.merge_meaning(&mut found, &passages, &self.encode_passages(&passages)?);
         }
+        self.intents.fall_back_on_jargon(query, &mut found);
         Ok(found)
     }
 

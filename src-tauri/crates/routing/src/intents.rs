@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalogue::CustomIntent;
 use crate::knowledge::KNOWLEDGE;
-use crate::query;
 use crate::text::{self, Term, TermMap};
+use crate::{jargon, query};
 
 /// An intent found in a request.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]
@@ -33,12 +33,15 @@ pub(crate) struct Intents {
     by_first_term: TermMap<Vec<Keyword>>,
 }
 
+const JARGON_CONFIDENCE: f32 = 0.2;
+
 static BUILT_IN: LazyLock<Arc<Intents>> = LazyLock::new(|| Arc::new(Intents::compile(&[])));
 
 /// The built-in intents that a request's keywords announce, the most confident first.
 ///
 /// Keywords match whole words and their inflections. Confidence grows with the number of an intent's keywords, and
-/// falls with the share of the request that no keyword explains.
+/// falls with the share of the request that no keyword explains. A request with no keyword gets the intent whose
+/// jargon it holds most of, if any, with a low confidence.
 ///
 /// ```
 /// use mcp_router_routing::classify_intent;
@@ -50,10 +53,12 @@ static BUILT_IN: LazyLock<Arc<Intents>> = LazyLock::new(|| Arc::new(Intents::com
 /// assert!(intents[0].confidence > 0.8);
 ///
 /// assert_eq!(classify_intent("yesterday's deployment")[0].name, "deploy");
-/// assert!(classify_intent("price").is_empty());
+/// assert!(classify_intent("price").iter().all(|intent| intent.name != "code"));
 /// ```
 pub fn classify_intent(query: &str) -> Vec<IntentMatch> {
-    BUILT_IN.classify(query)
+    let mut found = BUILT_IN.classify(query);
+    BUILT_IN.fall_back_on_jargon(query, &mut found);
+    found
 }
 
 pub(crate) fn sort(intents: &mut [IntentMatch]) {
@@ -129,6 +134,30 @@ impl Intents {
         self.all.iter().position(|intent| intent.name == name)
     }
 
+    /// The last resort, when neither keywords nor an encoder found an intent.
+    pub(crate) fn fall_back_on_jargon(&self, query: &str, found: &mut Vec<IntentMatch>) {
+        if !found.is_empty() {
+            return;
+        }
+        let mut words: Vec<_> = text::terms(&query::shorten(query))
+            .filter_map(jargon::owner)
+            .collect();
+        // An intent whose keywords the user replaced answers to those alone.
+        words
+            .retain(|&(intent, _)| self.all[intent].keywords == KNOWLEDGE.intents[intent].keywords);
+        words.sort_unstable();
+        words.dedup();
+        let most = words
+            .chunk_by(|a, b| a.0 == b.0)
+            .rev()
+            .max_by_key(|words| words.len());
+        found.extend(most.map(|words| IntentMatch {
+            name: self.all[words[0].0].name.clone(),
+            keywords: words.iter().map(|&(_, word)| word.into()).collect(),
+            confidence: JARGON_CONFIDENCE,
+        }));
+    }
+
     pub(crate) fn classify(&self, query: &str) -> Vec<IntentMatch> {
         let query = query::shorten(query);
         let (mut terms, mut unexplained) = (Vec::new(), Vec::new());
@@ -159,9 +188,16 @@ impl Intents {
         let explained =
             1.0 - unexplained.iter().filter(|&&left| left).count() as f32 / content.max(1) as f32;
         for intent in &mut found {
+            let is_own = |&(owner, _): &(usize, &str)| self.all[owner].name == intent.name;
+            let others = terms.iter().zip(&unexplained).filter(|&(_, &left)| left);
+            let support = others
+                .filter_map(|(&term, _)| jargon::owner(term))
+                .filter(is_own)
+                .count();
             // One keyword gives at most 0.75, so it never keeps the encoder from running by default.
-            let strength = 1.0 - 0.25_f32.powi(intent.keywords.len().min(4) as i32);
-            intent.confidence = strength * (0.35 + 0.65 * explained);
+            let doubt = 0.25_f32.powi(intent.keywords.len().min(4) as i32)
+                * 0.95_f32.powi(support.min(3) as i32);
+            intent.confidence = (1.0 - doubt) * (0.35 + 0.65 * explained);
         }
         sort(&mut found);
         found

@@ -32,6 +32,7 @@ mod boosts;
 mod catalogue;
 mod index;
 mod indexing;
+mod jargon;
 mod knowledge;
 mod lexicon;
 mod summary;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::index::Index;
 use crate::intents::IntentMatch;
 use crate::points::{self, Reason};
+use crate::query::{self, Passage};
 use crate::ranking::{RankedTool, Ranking, Reading};
 use crate::scoring::{self, Evidence};
 use crate::select::is_visible;
@@ -12,7 +13,7 @@ use crate::semantic::SemanticIndex;
 use crate::shares::into_shares;
 use crate::text::Term;
 use crate::weights::{self, LEXICAL, SEMANTIC};
-use crate::{fit, hybrid, pick, query};
+use crate::{fit, hybrid, pick};
 
 /// What a ranking depends on besides the query.
 #[derive(Clone, Copy)]
@@ -58,6 +59,7 @@ impl Index {
                 .classifier
                 .merge_meaning(&mut intents, &passages, vectors);
         }
+        self.intents.fall_back_on_jargon(&query, &mut intents);
         let weigh = |(at, passage)| {
             scoring::weigh(
                 self,
@@ -73,15 +75,8 @@ impl Index {
         } else {
             LEXICAL.tool_doubt
         };
-        let (shares, scale) = self.shares(&evidence, &bonuses, options.visible, doubt);
-        let readings = passages.into_iter().zip(evidence).zip(shares);
-        let readings: Vec<_> = readings
-            .map(|((passage, evidence), shares)| Reading {
-                passage,
-                evidence,
-                shares,
-            })
-            .collect();
+        let read = |(passage, evidence)| vote(passage, evidence, &bonuses, options.visible, doubt);
+        let readings: Vec<_> = passages.into_iter().zip(evidence).map(read).collect();
 
         let exact = self.spelled(Term::verbatim(&query));
         let is_supported = |tool: &usize| {
@@ -94,7 +89,7 @@ impl Index {
         let (supported, unranked): (Vec<_>, Vec<_>) = visible.partition(is_supported);
         let score = |tool| RankedTool {
             tool,
-            score: scale + merged(&readings, tool).ln(),
+            score: merged(&readings, tool),
         };
         let mut ranking = Ranking {
             tools: supported.into_iter().map(score).collect(),
@@ -126,55 +121,46 @@ impl Index {
             .iter()
             .filter(|&&tool| tool < self.tools.len())
             .for_each(|&tool| award(tool, Reason::Recent));
-        for boosted in intents
-            .iter()
-            .map(|intent| self.boosted_by(&intent.name))
-            .filter(|boosted| boosted.by_user)
-        {
-            let tools = boosted
-                .servers
-                .iter()
-                .flat_map(|&server| self.servers[server].tools.clone());
-            tools.for_each(|tool| bonuses[tool] += weights::TOLD);
+        for intent in intents {
+            let boosted = self.boosted_by(&intent.name);
+            let servers = boosted.servers.iter().filter(|_| boosted.by_user);
+            for tool in servers.flat_map(|&server| self.servers[server].tools.clone()) {
+                bonuses[tool] += weights::USER_BOOST * intent.confidence;
+            }
         }
         bonuses
     }
+}
 
-    /// Each passage shares out one vote among the tools, and keeps back what it is unsure of. So every step gets
-    /// its tools, and chatter gets none. Also returns the score of a tool with the whole request's entire vote.
-    fn shares(
-        &self,
-        evidence: &[Evidence],
-        bonuses: &[f32],
-        visible: Option<&[bool]>,
-        doubt: f32,
-    ) -> (Vec<Vec<f32>>, f32) {
-        let crowding: Vec<_> = self
-            .servers
-            .iter()
-            .map(|server| weights::SERVER_SIZE * (server.tools.len() as f32).ln())
-            .collect();
-        let share_out = |passage: &Evidence| {
-            let score = |tool: usize| {
-                let own = (1.0 - weights::CONTEXT) * passage.scores[tool]
-                    + weights::CONTEXT * evidence[0].scores[tool];
-                if is_visible(visible, tool) {
-                    own + bonuses[tool] - crowding[self.tools[tool].server]
-                } else {
-                    f32::NEG_INFINITY
-                }
-            };
-            let mut shares: Vec<_> = (0..self.tools.len()).map(score).collect();
-            let scale = into_shares(&mut shares, doubt);
-            (shares, scale)
-        };
-        let (shares, scales): (Vec<_>, Vec<_>) = evidence.iter().map(share_out).unzip();
-        (shares, scales[0])
+/// A passage shares out one vote among the tools, and keeps back what it is unsure of. So every step gets its tools,
+/// and chatter gets none.
+fn vote(
+    passage: Passage,
+    evidence: Evidence,
+    bonuses: &[f32],
+    visible: Option<&[bool]>,
+    doubt: f32,
+) -> Reading {
+    let score = |tool: usize| {
+        if is_visible(visible, tool) {
+            evidence.scores[tool] + bonuses[tool]
+        } else {
+            f32::NEG_INFINITY
+        }
+    };
+    let mut shares: Vec<_> = (0..bonuses.len()).map(score).collect();
+    let full_score = into_shares(&mut shares, doubt);
+    Reading {
+        passage,
+        evidence,
+        shares,
+        full_score,
     }
 }
 
-/// A tool's votes from the whole request and its steps.
+/// A tool's votes from the whole request and its steps, back on the scale of the signals.
 fn merged(readings: &[Reading], tool: usize) -> f32 {
     let from_steps: f32 = readings[1..].iter().map(|step| step.shares[tool]).sum();
-    (readings[0].shares[tool] + from_steps / weights::WHOLE).max(f32::MIN_POSITIVE)
+    let votes = readings[0].shares[tool] + from_steps / weights::WHOLE;
+    readings[0].full_score + votes.max(f32::MIN_POSITIVE).ln()
 }

@@ -29,6 +29,8 @@ pub(crate) struct Reading {
     pub(crate) evidence: Evidence,
     /// Each tool's share of the passage's vote.
     pub(crate) shares: Vec<f32>,
+    /// The score that would take the whole vote.
+    pub(crate) full_score: f32,
 }
 
 /// The answer to one query.
@@ -72,7 +74,7 @@ impl Ranking {
             .iter_mut()
             .filter(|ranked| is_picked(ranked.tool))
         {
-            ranked.score += weights::TOLD;
+            ranked.score += weights::PICKED;
         }
         self.raised.extend(servers);
         self.sort();

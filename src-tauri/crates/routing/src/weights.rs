@@ -58,13 +58,11 @@ pub(crate) const UNFAMILIAR: f32 = 0.35;
 pub(crate) const SERVER_NAME: f32 = 2.0;
 /// BM25 of a passage with what the user and the server say the server is for.
 pub(crate) const SERVER_WORDS: f32 = 3.0;
-/// Subtracted, times the logarithm of the server's number of tools: a big server matches by chance.
-pub(crate) const SERVER_SIZE: f32 = 0.4;
 /// One point of [`score_tools`](crate::score_tools).
 pub(crate) const POINT: f32 = 0.03;
-/// A boost that the user wrote, or a router model's pick.
-pub(crate) const TOLD: f32 = 3.0;
-/// The part of a step's score that comes from the whole request.
-pub(crate) const CONTEXT: f32 = 0.2;
+/// A boost that the user wrote, times its intent's confidence.
+pub(crate) const USER_BOOST: f32 = 10.0;
+/// A router model's pick.
+pub(crate) const PICKED: f32 = 3.0;
 /// The whole request, against one of its steps.
 pub(crate) const WHOLE: f32 = 1.5;
