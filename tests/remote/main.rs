@@ -8,4 +8,5 @@ mod oauth;
 mod recovery;
 mod scripted;
 mod serve_http;
+mod served;
 mod transports;

@@ -220,7 +220,7 @@ fn a_token_does_not_follow_its_entry_to_a_new_address() {
     let home = home_with(&old);
     let _keyring = home.keyring();
     log_in(&home);
-    home.add_entry(json!({"name": "web", "url": new.server.url()}));
+    home.add_entry(json!({"name": "web", "url": new.server.url(), "prefix": false}));
     assert_needs_sign_in(&home.host());
     assert!(
         new.server

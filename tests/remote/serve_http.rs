@@ -1,125 +1,16 @@
 //! `mcp-router serve --http`, for hosts of both eras.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::os::unix::fs::PermissionsExt;
 
-use mcp_router_testkit::{
-    CLASSIC, Client, Home, MODERN, Mock, Process, Value, json, npm_server, wait_for, wait_until,
-};
+use mcp_router_testkit::{Client, Home, MODERN, Value, json, npm_server, wait_until};
 use reqwest::Method;
-use reqwest::blocking::{RequestBuilder, Response};
+use reqwest::blocking::RequestBuilder;
 
-use crate::http::client;
+use crate::served::{call, field, hello, messages, modern, request, serve, serve_mock};
 
 const TOKEN_FILE: &str = ".local/share/mcp-router/http-token";
-
-struct Served {
-    engine: Process,
-    url: String,
-    client: reqwest::blocking::Client,
-}
-
-fn serve(home: &Home, flags: &[&str]) -> Served {
-    let engine = home.start_engine(home.router(&["serve", "--http", "0"]).args(flags));
-    let url = wait_for("the URL is printed", || {
-        let said = engine.stderr();
-        let mut words = said.split_whitespace();
-        words
-            .find(|word| word.starts_with("http://127.0.0.1:") && word.ends_with("/mcp"))
-            .map(str::to_owned)
-    });
-    Served {
-        engine,
-        url,
-        client: client(),
-    }
-}
-
-fn serve_mock() -> (Home, Served) {
-    let home = Home::new();
-    home.add(Mock::new("a").probes(&["sleep", "hold", "add"]));
-    let served = serve(&home, &["--no-token"]);
-    (home, served)
-}
-
-fn request(id: u64, method: &str, params: Value) -> Value {
-    json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params})
-}
-
-fn call(id: u64, tool: &str, arguments: Value) -> Value {
-    request(
-        id,
-        "tools/call",
-        json!({"name": tool, "arguments": arguments}),
-    )
-}
-
-fn hello() -> Value {
-    let info = json!({"name": "by-url", "version": "1"});
-    request(
-        0,
-        "initialize",
-        json!({"protocolVersion": CLASSIC, "capabilities": {}, "clientInfo": info}),
-    )
-}
-
-fn modern(mut message: Value) -> Value {
-    let meta = &mut message["params"]["_meta"];
-    meta["io.modelcontextprotocol/protocolVersion"] = json!(MODERN);
-    meta["io.modelcontextprotocol/clientCapabilities"] = json!({});
-    message
-}
-
-/// The values of one field of an event stream, as they arrive.
-fn field(response: Response, name: &'static str) -> impl Iterator<Item = String> {
-    let lines = BufReader::new(response).lines().map(Result::unwrap);
-    lines.filter_map(move |line| Some(line.strip_prefix(name)?.strip_prefix(": ")?.to_owned()))
-}
-
-fn messages(response: Response) -> impl Iterator<Item = Value> {
-    field(response, "data").filter_map(|data| serde_json::from_str(&data).ok())
-}
-
-impl Served {
-    fn post(&self, message: &Value) -> RequestBuilder {
-        let post = self.client.post(&self.url).json(message);
-        post.header("accept", "application/json, text/event-stream")
-    }
-
-    fn open_session(&self) -> String {
-        let greeting = self.post(&hello()).send().unwrap();
-        let session = greeting.headers()["mcp-session-id"]
-            .to_str()
-            .unwrap()
-            .to_owned();
-        let initialized = json!({"jsonrpc": "2.0", "method": "notifications/initialized"});
-        assert_eq!(self.send_in(&session, &initialized).status(), 202);
-        session
-    }
-
-    fn in_session(&self, method: Method, session: &str) -> RequestBuilder {
-        self.client
-            .request(method, &self.url)
-            .header("mcp-session-id", session)
-    }
-
-    fn send_in(&self, session: &str, message: &Value) -> Response {
-        let post = self.post(message).header("mcp-session-id", session);
-        post.header("mcp-protocol-version", CLASSIC).send().unwrap()
-    }
-
-    fn stateless(&self, message: Value) -> RequestBuilder {
-        let post = self
-            .post(&modern(message.clone()))
-            .header("mcp-protocol-version", MODERN);
-        let post = post.header("mcp-method", message["method"].as_str().unwrap());
-        match message["params"]["name"].as_str() {
-            Some(name) => post.header("mcp-name", name),
-            None => post,
-        }
-    }
-}
 
 #[test]
 fn the_official_client_works_with_the_token_which_is_in_its_file_only() {
@@ -368,10 +259,12 @@ fn a_stateless_request_must_agree_with_its_headers() {
         outcome(versioned(&future, "2099-01-01")),
         (400, Some(-32022))
     );
-    assert_eq!(
-        outcome(served.stateless(request(1, "no/such", json!({})))),
-        (404, Some(-32601))
-    );
+    for method in ["no/such", "initialize"] {
+        assert_eq!(
+            outcome(served.stateless(request(1, method, json!({})))),
+            (404, Some(-32601))
+        );
+    }
 }
 
 #[test]
