@@ -42,6 +42,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<(), Failure> {
+    share_one_heap();
     // One thread relays fastest: no message crosses to another core.
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
@@ -56,4 +57,15 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     // A read of a terminal, or a locked keyring, must not hold up the exit.
     runtime.shutdown_background();
     outcome
+}
+
+/// glibc gives each thread a heap of its own and keeps it for good, so the short-lived threads of a
+/// start would cost megabytes all day.
+fn share_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code)]
+    // SAFETY: it takes two integers, and no other thread exists yet.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
 }

@@ -67,7 +67,7 @@ impl Engine {
         .await
     }
 
-    /// Calls an enabled tool for the user. Any failure is a result with `isError`.
+    /// Calls an enabled tool for the user. Any failure is a result with `isError`, and known secrets are masked.
     pub async fn try_tool(&self, name: &str, arguments: Json) -> Json {
         let engine = self.clone();
         let asked = Asked {
@@ -79,7 +79,9 @@ impl Engine {
         let outcome = self
             .run(async move { engine.call(&Arc::new(Caller::user()), asked).await })
             .await;
-        outcome.unwrap_or_else(|error| error_result(&error.message))
+        let result = outcome.unwrap_or_else(|error| error_result(&error.message));
+        let masked = self.services().redactor.mask(result.get());
+        serde_json::from_str(&masked).unwrap_or_else(|_| error_result(&masked))
     }
 
     /// Asks a model, which need not be the configured one, to choose between two made-up servers.
