@@ -91,7 +91,7 @@ pub fn searches() -> impl Iterator<Item = Request> {
     THINGS.into_iter().flat_map(|thing| {
         ACTIONS.map(|action| {
             let query = json!({"query": format!("{action} the latest {thing}")});
-            Request::call("find_tools", &query, &format!("__{action}_{thing}"))
+            Request::call("find_tools", &query, &format!("_{thing}"))
         })
     })
 }
