@@ -14,13 +14,18 @@ use crate::{procfs, wait_for};
 pub fn binary(name: &str) -> PathBuf {
     let mut folder = std::env::current_exe().unwrap();
     folder.pop();
-    if folder.ends_with("deps") {
+    if folder.ends_with("deps") || folder.ends_with("examples") {
         folder.pop();
     }
-    let path = folder.join(name);
+    let example = folder.join("examples").join(name);
+    let path = if example.exists() {
+        example
+    } else {
+        folder.join(name)
+    };
     assert!(
         path.exists(),
-        "{} is missing: run `cargo build --workspace --bins` first",
+        "{} is missing: run `cargo build --workspace --bins --examples` first",
         path.display()
     );
     path

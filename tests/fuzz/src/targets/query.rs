@@ -1,10 +1,9 @@
 //! Any query over any catalogue ranks the same twice, shows no hidden tool, and keeps to the cap.
-#![no_main]
 
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
-use mcp_router_fuzz::fields;
+use crate::fixtures::fields;
 use mcp_router_routing::{Index, RankOptions, SelectOptions, Server, Tool};
 
 /// Indexing takes far longer than ranking, so an input that is only a query reuses this.
@@ -31,7 +30,7 @@ fn index_with(server: &str, tool: &str, description: &str) -> Arc<Index> {
     Arc::new(Index::new(servers, &[]))
 }
 
-libfuzzer_sys::fuzz_target!(|input: &str| {
+pub fn check(input: &str) {
     let [query, server, tool, description] = fields(input);
     let index = match description {
         "" => PLAIN.clone(),
@@ -68,4 +67,4 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         selected.iter().collect::<HashSet<_>>().len(),
         selected.len()
     );
-});
+}

@@ -1,9 +1,8 @@
 //! No bytes keep the next line from being read, and a refused message is answered under its own id.
-#![no_main]
 
+use crate::fixtures::{exact_json, fields};
 use mcp_router_engine::limits::MAX_NESTING;
 use mcp_router_engine::wire::{Garbage, Id, Message, over_lines};
-use mcp_router_fuzz::{exact_json, fields};
 use tokio::io::AsyncReadExt;
 
 const LAST: &str = r#"{"jsonrpc":"2.0","method":"the last line"}"#;
@@ -89,11 +88,11 @@ fn id_is_no_key(written: &str) -> bool {
     !["id", "params", "result", "error"].contains(&written.trim_matches('"'))
 }
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+pub fn check(input: &[u8]) {
     let lines = input.split(|byte| *byte == b'\n').count();
     let (_, replies) = read(input);
     assert!(refused_ids(&replies).len() <= lines);
     let text = String::from_utf8_lossy(input);
     let [id, payload] = fields(&text);
     salvage(id, payload);
-});
+}

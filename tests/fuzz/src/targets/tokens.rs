@@ -1,12 +1,11 @@
 //! Tokens that move to the keyring come back unchanged, from wherever in an entry they were found.
-#![no_main]
 
+use crate::fixtures::{Home, fields};
 use mcp_router_config::jsonc::for_each_string;
 use mcp_router_config::{fill_token, find_tokens, mask_tokens};
-use mcp_router_fuzz::{Home, fields};
 use serde_json::json;
 
-libfuzzer_sys::fuzz_target!(|input: &str| {
+pub fn check(input: &str) {
     let [name, value, words] = fields(input);
     if input.contains("${keyring:") {
         return;
@@ -46,4 +45,4 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         *text = home.keyring.reveal(text).unwrap()
     });
     assert_eq!(moved, entry);
-});
+}

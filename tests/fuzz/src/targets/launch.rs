@@ -1,8 +1,7 @@
 //! Variables are expanded once, quoted words stay whole, and an env file gives its values literally.
-#![no_main]
 
+use crate::fixtures::{Home, fields};
 use mcp_router_config::{Backend, Environment, Process, Target};
-use mcp_router_fuzz::{Home, fields};
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
 
@@ -19,7 +18,7 @@ fn resolve(entry: Value, environment: &Environment, home: &Home) -> Option<Proce
     }
 }
 
-libfuzzer_sys::fuzz_target!(|input: &str| {
+pub fn check(input: &str) {
     let [text, value, env_file] = fields(input);
     let home = Home::default();
     let environment = Environment::new(&home.paths.home, [("V".into(), value.into())]);
@@ -59,4 +58,4 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         let process = with_file(&format!("{env_file}\nLAST='{value}'")).unwrap();
         assert_eq!(process.env["LAST"], value);
     }
-});
+}

@@ -1,11 +1,10 @@
 //! Listed names suit every host and stay apart, and the pattern for a tool covers it.
-#![no_main]
 
+use crate::fixtures::fields;
 use mcp_router_config::{MAX_TOOL_NAME_LEN, ToolPatterns, parse};
-use mcp_router_fuzz::fields;
 use serde_json::json;
 
-libfuzzer_sys::fuzz_target!(|input: &str| {
+pub fn check(input: &str) {
     let [first, second, tool, other_tool, patterns] = fields(input);
     let entries = [first, second].map(|name| json!({ "name": name, "command": "x" }));
     let loaded = parse(&json!({ "backends": entries }).to_string()).unwrap();
@@ -30,4 +29,4 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
             assert!(!ending_with(&format!("!{pattern}")), "{pattern:?}");
         }
     }
-});
+}

@@ -1,5 +1,4 @@
 //! A message that is accepted says what its text said, and is relayed unchanged on one line.
-#![no_main]
 
 use mcp_router_engine::wire::{Message, Object};
 use serde_json::Value;
@@ -10,7 +9,7 @@ fn written(message: &Message) -> String {
     String::from_utf8(line).unwrap()
 }
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+pub fn check(text: &str) {
     let Ok(messages) = Message::parse(text) else {
         return;
     };
@@ -40,4 +39,4 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             }
         }
     }
-});
+}

@@ -1,10 +1,9 @@
 //! A hook's input gives its prompt unchanged, and any note stays text in the answer.
-#![no_main]
 
 use mcp_router_hosts::hook::{answer, read_prompt};
 use serde_json::{Value, json};
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+pub fn check(input: &[u8]) {
     if let Some(prompt) = read_prompt(input) {
         assert!(!prompt.text.trim().is_empty());
         assert!(
@@ -28,4 +27,4 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         answered,
         json!({ "continue": true, "additional_context": text })
     );
-});
+}

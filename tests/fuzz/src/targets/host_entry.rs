@@ -1,7 +1,6 @@
 //! A server in any host's dialect either stays in its file, or moves to router.json and can be put back.
-#![no_main]
 
-use mcp_router_fuzz::{Home, exact_json, fields};
+use crate::fixtures::{Home, exact_json, fields};
 use mcp_router_hosts::{Host, ImportOutcome, ImportRequest, Verdict};
 use serde_json::{Value, json};
 
@@ -13,7 +12,7 @@ fn file_with(host: &Host, entry: Value) -> Option<String> {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|input: &str| {
+pub fn check(input: &str) {
     let [id, entry] = fields(input);
     let (Ok(host), Some(entry)) = (Host::with_id(id), exact_json(entry)) else {
         return;
@@ -51,4 +50,4 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     assert_eq!(hosts.state(host).servers + moved.count(), servers);
     hosts.disconnect(host.id, true).unwrap();
     assert_eq!(hosts.state(host).servers, servers);
-});
+}

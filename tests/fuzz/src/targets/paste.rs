@@ -1,10 +1,9 @@
 //! Whatever is pasted, each draft can be saved, and then reads back as the same server.
-#![no_main]
 
 use mcp_router_config::{Backend, parse, parse_pasted};
 use serde_json::json;
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+pub fn check(text: &str) {
     let Ok(drafts) = parse_pasted(text) else {
         return;
     };
@@ -16,4 +15,4 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let read_back = loaded.backend(&draft.name).expect("the draft is lost");
         assert_eq!(read_back.transport, backend.transport);
     }
-});
+}

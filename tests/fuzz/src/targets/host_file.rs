@@ -1,10 +1,9 @@
 //! Connecting and then disconnecting leaves a host's JSON or TOML as it was, and so does its hook.
-#![no_main]
 
 use std::fs::read_to_string;
 
+use crate::fixtures::Home;
 use mcp_router_config::jsonc::Document;
-use mcp_router_fuzz::Home;
 use mcp_router_hosts::{Connection, Host};
 use serde_json::Value;
 
@@ -57,7 +56,7 @@ fn add_and_remove_hook(id: &str, file: &str, text: &str) {
     assert!(had_hook || hosts.state(host).hook == Some(false));
 }
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+pub fn check(text: &str) {
     if Document::parse(text).is_err() {
         return connect_and_disconnect("codex", text);
     }
@@ -66,4 +65,4 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         add_and_remove_hook("cursor", ".cursor/hooks.json", text);
         add_and_remove_hook("claude-code", ".claude/settings.json", text);
     }
-});
+}

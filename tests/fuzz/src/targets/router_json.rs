@@ -1,10 +1,9 @@
 //! Any router.json is read or refused with a place, and an edit takes effect or changes nothing.
-#![no_main]
 
 use std::collections::HashSet;
 
+use crate::fixtures::{Home, fields};
 use mcp_router_config::{Config, ConfigError, Edit, ToolMark, parse};
-use mcp_router_fuzz::{Home, fields};
 
 fn read(text: &str) -> Option<Config> {
     let (config, problems) = match parse(text) {
@@ -74,7 +73,7 @@ fn check_effect(edit: &Edit, before: &Config, after: &Config) {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|input: &str| {
+pub fn check(input: &str) {
     let [text, edit] = fields(input);
     let before = read(text);
     let Ok(edit) = serde_json::from_str::<Edit>(edit) else {
@@ -89,4 +88,4 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         (Ok(()), Some(before)) => check_effect(&edit, &before, &read(&saved).unwrap()),
         (Ok(()), None) => assert!(saved == text || read(&saved).is_some()),
     }
-});
+}

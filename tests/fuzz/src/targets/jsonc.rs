@@ -1,8 +1,7 @@
 //! JSON with comments reads as JSON does, and an edit of its text does what it would do to its value.
-#![no_main]
 
+use crate::fixtures::{exact_json, fields, is_exact};
 use mcp_router_config::jsonc::Document;
-use mcp_router_fuzz::{exact_json, fields, is_exact};
 use serde_json::Value;
 
 fn reread(document: &Document) -> Value {
@@ -10,7 +9,7 @@ fn reread(document: &Document) -> Value {
     again.get(&[]).unwrap().clone()
 }
 
-libfuzzer_sys::fuzz_target!(|input: &str| {
+pub fn check(input: &str) {
     let [text, key, value] = fields(input);
     let parsed = Document::parse(text);
     if let Some(strict) = exact_json(text).filter(Value::is_object) {
@@ -48,4 +47,4 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         document.set(&[], &value);
         assert_eq!(reread(&document), value);
     }
-});
+}
