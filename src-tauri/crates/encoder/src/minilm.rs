@@ -4,7 +4,7 @@ use std::error::Error;
 use std::sync::Arc;
 
 use mcp_router_routing::{EncodeError, Encoder};
-use rten::{Model, RunOptions, ThreadPool};
+use rten::{Model, ModelOptions, RunOptions, ThreadPool};
 use rten_tensor::NdTensor;
 use rten_tensor::prelude::*;
 use sha2::{Digest, Sha256};
@@ -34,12 +34,16 @@ impl MiniLm {
     pub fn load(files: &ModelFiles) -> Result<Self, SetupError> {
         let weights = std::fs::read(&files.weights)
             .map_err(|error| SetupError::loading(&files.weights, error))?;
+        let mut options = ModelOptions::with_all_ops();
+        // For 10 MiB, a short query takes a quarter of the time.
+        options.prepack_weights(true);
         let one_thread = || Arc::new(ThreadPool::with_num_threads(1));
         let mut encoder = Self {
             // A user's folder may hold other weights, whose vectors must not meet these in the cache.
             name: format!("minilm-{}", hex::encode(&Sha256::digest(weights)[..4])),
             dimension: 0,
-            model: Model::load_file(&files.weights)
+            model: options
+                .load_file(&files.weights)
                 .map_err(|error| SetupError::loading(&files.weights, error))?,
             tokenizer: Tokenizer::load(&files.tokenizer)
                 .map_err(|error| SetupError::loading(&files.tokenizer, error))?,
