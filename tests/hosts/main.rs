@@ -3,6 +3,7 @@
 
 mod check;
 mod connect;
+mod failed_writes;
 mod import;
 mod secrets;
 
