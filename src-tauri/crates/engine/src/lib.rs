@@ -15,6 +15,7 @@
 
 mod backend;
 mod builder;
+mod cache_file;
 mod catalogue;
 mod control;
 mod engine;

@@ -7,7 +7,6 @@ mod forward;
 mod handshake;
 mod inbound;
 mod instance;
-mod list_cache;
 mod listing;
 mod log;
 mod process;
@@ -31,10 +30,10 @@ pub(crate) use listing::{Item, Kind, Listing};
 pub(crate) use tool::Tool;
 
 use crate::BackendError;
+use crate::cache_file::CacheFile;
 use crate::services::Services;
 use crate::workspace::{Viewer, Workspace};
 use instance::Instance;
-use list_cache::ListCache;
 use listing::Knowledge;
 use log::Log;
 use scope::Scope;
@@ -44,7 +43,7 @@ pub(crate) struct Backend {
     pub log: Arc<Log>,
     services: Arc<Services>,
     /// `None` for an entry that is only being tried.
-    cache: Option<ListCache>,
+    cache: Option<CacheFile>,
     state: Mutex<State>,
 }
 
@@ -64,7 +63,12 @@ struct State {
 impl Backend {
     /// Knows what the disk cache knows, and starts nothing.
     pub fn new(services: &Arc<Services>, entry: Entry) -> Arc<Self> {
-        let cache = ListCache::new(&services.paths, &entry);
+        let cache = CacheFile::new(
+            &services.paths,
+            "lists",
+            &entry.name,
+            &entry.launch_fingerprint(),
+        );
         Self::with_cache(services, entry, Some(cache))
     }
 
@@ -73,7 +77,7 @@ impl Backend {
         Self::with_cache(services, entry, None)
     }
 
-    fn with_cache(services: &Arc<Services>, entry: Entry, cache: Option<ListCache>) -> Arc<Self> {
+    fn with_cache(services: &Arc<Services>, entry: Entry, cache: Option<CacheFile>) -> Arc<Self> {
         Arc::new(Self {
             name: entry.name.as_str().into(),
             log: Arc::new(Log::new(services.redactor.clone())),
@@ -81,7 +85,7 @@ impl Backend {
             state: Mutex::new(State {
                 uses_workspace: entry.uses_workspace(),
                 entry: Arc::new(entry),
-                known: cache.as_ref().and_then(ListCache::read).unwrap_or_default(),
+                known: cache.as_ref().and_then(CacheFile::read).unwrap_or_default(),
                 inherited: false,
                 instances: Vec::new(),
                 predecessors: Vec::new(),

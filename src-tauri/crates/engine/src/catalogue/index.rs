@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use mcp_router_config::Config;
-use mcp_router_routing::{self as routing, CustomIntent, Index};
+use mcp_router_routing::{self as routing, CustomIntent, Index, Outline};
 use serde::Deserialize;
 use tokio::sync::OnceCell;
 
 use super::{Catalogue, ListedTool, Server};
+use crate::cache_file::CacheFile;
 use crate::services::Services;
 use crate::wire::{Json, Object};
 
@@ -18,6 +19,7 @@ pub(crate) struct LazyIndex {
     pub digest: u64,
     pub intents: Vec<CustomIntent>,
     built: OnceCell<Arc<Index>>,
+    outline: OnceCell<Arc<Outline>>,
 }
 
 impl LazyIndex {
@@ -61,6 +63,7 @@ impl LazyIndex {
                 digest,
                 intents,
                 built: OnceCell::new(),
+                outline: OnceCell::new(),
             })
         })
     }
@@ -79,6 +82,28 @@ impl Catalogue {
             })
         };
         self.index.built.get_or_init(build).await.clone()
+    }
+
+    /// From the disk if the tools are as they were, so that a launch lists without building the index.
+    pub async fn outline(self: &Arc<Self>, services: &Services) -> Arc<Outline> {
+        let load = async || {
+            let cache = CacheFile::new(
+                &services.paths,
+                "outlines",
+                "",
+                &self.index.digest.to_string(),
+            );
+            if let Some(stored) = cache.read() {
+                return stored;
+            }
+            let outline = Arc::new(self.search_index(services).await.outline());
+            let (latest, redactor) = (outline.clone(), services.redactor.clone());
+            services
+                .supervisors
+                .spawn_blocking(move || cache.write(|| latest, &redactor));
+            outline
+        };
+        self.index.outline.get_or_init(load).await.clone()
     }
 
     fn describe(&self, server: &Server) -> routing::Server {

@@ -180,13 +180,13 @@ impl Engine {
     async fn tool_set_of(&self, decision: &Decision) -> ToolSet {
         let (view, mut tools) = (decision.view.clone(), decision.selected.clone());
         tools.sort_unstable();
-        let index = view.catalogue.search_index(self.services()).await;
+        let outline = view.catalogue.outline(self.services()).await;
         let server_list = view
             .catalogue
             .settings
             .config
             .smart_routing
-            .then(|| meta_tools::server_list(&view, &index));
+            .then(|| meta_tools::server_list(&view, &outline));
         let mut digest = DefaultHasher::new();
         server_list.hash(&mut digest);
         tools

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use mcp_router_routing::Index;
+use mcp_router_routing::Outline;
 use serde_json::{Value, json};
 
 use crate::catalogue::{BYTES_PER_TOKEN, View};
@@ -19,7 +19,7 @@ const MAX_DESCRIBED_SERVERS: usize = 40;
 const TOKENS_PER_DESCRIBED_SERVER: usize = 25;
 
 /// The servers, for the description of `find_tools`.
-pub(super) fn server_list(view: &View, index: &Index) -> String {
+pub(super) fn server_list(view: &View, outline: &Outline) -> String {
     let servers = view
         .servers
         .iter()
@@ -27,7 +27,7 @@ pub(super) fn server_list(view: &View, index: &Index) -> String {
         .filter(|server| !view.server(*server).tools.is_empty());
     let line = |server: usize| match &view.server(server).entry.name {
         name if view.servers.len() > MAX_DESCRIBED_SERVERS => format!("\n- {name}"),
-        name => format!("\n- {name}: {}", index.summary(server)),
+        name => format!("\n- {name}: {}", outline.summary(server)),
     };
     servers.map(line).collect()
 }

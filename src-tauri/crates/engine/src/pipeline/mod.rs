@@ -9,7 +9,7 @@ mod semantic;
 use std::sync::Arc;
 use std::time::Instant;
 
-use mcp_router_routing::{Index, RankOptions, RankedTool, Ranking, SelectOptions};
+use mcp_router_routing::{RankOptions, RankedTool, Ranking, SelectOptions};
 use mcp_router_telemetry::{Door, PickSource, RoutingEvent, Timestamp};
 use tokio_util::sync::CancellationToken;
 
@@ -120,16 +120,13 @@ impl Engine {
             min_per_intent: config.min_per_intent,
             always_include: &pinned,
         };
-        let index = view.catalogue.search_index(self.services()).await;
         let mut ranking = match &request.query {
-            Some(query) => Some(self.rank(&view, &index, query, &visible).await),
+            Some(query) => Some(self.rank(&view, query, &visible).await),
             None => None,
         };
 
         let picked = match &mut ranking {
-            Some(ranking) if picks_servers => {
-                self.pick(&request, &index, ranking, &mut event).await
-            }
+            Some(ranking) if picks_servers => self.pick(&request, ranking, &mut event).await,
             _ => {
                 event.servers = pick::names(&view, &view.servers);
                 None
@@ -153,7 +150,8 @@ impl Engine {
                         .iter()
                         .filter_map(|name| view.named(name))
                         .collect();
-                    index.select_initial(&used, Some(&visible), &options)
+                    let outline = view.catalogue.outline(self.services()).await;
+                    outline.select_initial(&used, Some(&visible), &options)
                 }
             };
             event.capped = selection.capped;
@@ -188,13 +186,7 @@ impl Engine {
         decision
     }
 
-    async fn rank(
-        &self,
-        view: &View,
-        index: &Arc<Index>,
-        query: &str,
-        visible: &[bool],
-    ) -> Ranking {
+    async fn rank(&self, view: &View, query: &str, visible: &[bool]) -> Ranking {
         let recent: Vec<_> = self
             .0
             .usage
@@ -205,7 +197,8 @@ impl Engine {
         let semantic = self.0.semantic.index_for(&view.catalogue);
         let semantic_threshold = view.catalogue.settings.config.semantic_threshold as f32;
         let may_encode = semantic.is_some();
-        let (index, query, visible) = (index.clone(), query.to_owned(), visible.to_vec());
+        let index = view.catalogue.search_index(self.services()).await;
+        let (query, visible) = (query.to_owned(), visible.to_vec());
         let rank = move || {
             let options = RankOptions {
                 semantic: semantic.as_deref(),

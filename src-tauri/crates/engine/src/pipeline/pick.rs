@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use mcp_router_routing::{Index, Ranking};
+use mcp_router_routing::Ranking;
 use mcp_router_telemetry::{FallbackReason, PickSource, RoutingEvent};
 
 use super::Request;
@@ -23,13 +23,12 @@ impl Engine {
     pub(super) async fn pick(
         &self,
         request: &Request,
-        index: &Index,
         ranking: &mut Ranking,
         event: &mut RoutingEvent,
     ) -> Option<Vec<usize>> {
         let view = &request.view;
         let by_name = match &request.picker {
-            Picker::Model => self.ask_router_model(request, index, event).await,
+            Picker::Model => self.ask_router_model(request, event).await,
             Picker::BuiltIn => Vec::new(),
             Picker::Earlier(names) => names.clone(),
         };
@@ -65,19 +64,15 @@ impl Engine {
     }
 
     /// No names if there is no model, or no usable answer.
-    async fn ask_router_model(
-        &self,
-        request: &Request,
-        index: &Index,
-        event: &mut RoutingEvent,
-    ) -> Vec<String> {
+    async fn ask_router_model(&self, request: &Request, event: &mut RoutingEvent) -> Vec<String> {
         let (view, settings) = (&request.view, &request.view.catalogue.settings);
         let Some(model) = &settings.config.router_model else {
             return Vec::new();
         };
+        let outline = view.catalogue.outline(self.services()).await;
         let candidate = |&server: &usize| Candidate {
             name: &view.server(server).entry.name,
-            summary: index.summary(server),
+            summary: outline.summary(server),
         };
         let candidates: Vec<_> = view.servers.iter().map(candidate).collect();
         let (began, query) = (Instant::now(), request.query.as_deref().unwrap_or_default());

@@ -51,7 +51,7 @@ proptest! {
         let visible: Vec<_> = (0..count).filter(|&tool| mask[tool]).collect();
         let index = Arc::new(Index::new(servers, &[]));
         let limits = SelectOptions { max_tools, min_per_intent, always_include: &always };
-        check(&index.select_initial(&used, Some(&mask), &limits), &visible, &limits);
+        check(&index.outline().select_initial(&used, Some(&mask), &limits), &visible, &limits);
 
         let options = RankOptions { visible: Some(&mask), recent: &used, ..RankOptions::default() };
         let mut ranking = index.rank(&query, &options);

@@ -160,6 +160,7 @@ fn the_first_list_has_the_most_used_tools_and_every_server() {
         ["redis/lpush", "redis/publish", "redis/hgetall"].map(|name| catalogue.position(name));
     let listed = catalogue
         .index
+        .outline()
         .select_initial(
             &used,
             None,
