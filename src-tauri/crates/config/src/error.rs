@@ -90,6 +90,13 @@ impl EntryError {
         }
     }
 
+    /// The same, placed from further out.
+    pub(crate) fn within(mut self, base: &[&str]) -> Self {
+        self.at
+            .splice(0..0, base.iter().map(|&step| step.to_owned()));
+        self
+    }
+
     pub fn code(&self) -> &'static str {
         "entry_invalid"
     }

@@ -3,18 +3,30 @@
 use crate::jsonc::Tree;
 use crate::model::parse::entries;
 use crate::{
-    ConfigError, ConfigFile, EncoderChoice, Environment, Keyring, KeyringError, Loaded, PlainToken,
-    Problem, ResolveError, Severity,
+    ConfigError, ConfigFile, EncoderChoice, Environment, Keyring, KeyringError, Loaded,
+    LoadedSettings, PlainToken, Problem, ResolveError, Severity,
 };
 
 impl ConfigFile {
-    /// Loads the file, and adds to its problems the programs, variables and secrets that are
-    /// missing, and the tokens that stand in it in plain text. Blocks on the keyring.
+    /// Like [`Self::examine_settings`], but refuses what [`parse`](crate::parse) refuses.
     pub fn examine(
         &self,
         environment: &Environment,
         keyring: &Keyring,
     ) -> Result<Loaded, ConfigError> {
+        let Loaded { config, .. } =
+            self.parse_config(&self.text()?, "ConfigFile::examine_settings")?;
+        let problems = self.examine_settings(environment, keyring)?.problems;
+        Ok(Loaded { config, problems })
+    }
+
+    /// Loads the file, and adds to its problems the programs, variables and secrets that are
+    /// missing, and the tokens that stand in it in plain text. Blocks on the keyring.
+    pub fn examine_settings(
+        &self,
+        environment: &Environment,
+        keyring: &Keyring,
+    ) -> Result<LoadedSettings, ConfigError> {
         let text = self.text()?;
         let mut loaded = self.parse(&text)?;
         let Ok(tree) = Tree::parse(&text) else {
@@ -38,10 +50,10 @@ impl ConfigFile {
             });
         };
 
-        let config = &loaded.config;
+        let config = &loaded.settings;
         // Each question to a keyring that does not answer takes the whole time-out.
         let mut locked = None;
-        for backend in config.backends.iter().filter(|backend| backend.enabled) {
+        for backend in config.entries().iter().filter(|backend| backend.enabled) {
             let known = locked
                 .clone()
                 .filter(|_| !backend.secret_names().is_empty());

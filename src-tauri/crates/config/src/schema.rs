@@ -2,20 +2,26 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
-use crate::model::entry::Entry;
 use crate::model::plugins::PLUGIN_NAMES;
+use crate::model::written::WrittenEntry;
+use crate::model::{LaterKeys, LaterSettings};
 use crate::{Config, PluginChoice};
 
 /// In draft 7, which every editor understands.
 pub fn json_schema() -> Value {
     let mut generator = SchemaSettings::draft07().into_generator();
-    let server = generator.subschema_for::<Entry>();
-    let by_name = generator.subschema_for::<BTreeMap<String, Entry>>();
+    let server = generator.subschema_for::<WrittenEntry>();
+    let by_name = generator.subschema_for::<BTreeMap<String, WrittenEntry>>();
     let plugin = generator.subschema_for::<PluginChoice>();
+    let later_settings = LaterSettings::json_schema(&mut generator).to_value();
+    let later_keys = LaterKeys::json_schema(&mut generator).to_value();
     let mut schema = generator.into_root_schema_for::<Config>().to_value();
+    add_properties(&mut schema, &later_settings);
+    add_properties(&mut schema["definitions"]["Server"], &later_keys);
     schema["title"] = "router.json".into();
 
     // These are read entry by entry, so that a bad one spares the others.
@@ -34,4 +40,13 @@ pub fn json_schema() -> Value {
         "items": { "anyOf": [{ "enum": PLUGIN_NAMES }, plugin] },
     });
     schema
+}
+
+fn add_properties(schema: &mut Value, later: &Value) {
+    for (key, added) in later["properties"].as_object().into_iter().flatten() {
+        match &mut schema["properties"][key] {
+            new @ Value::Null => *new = added.clone(),
+            known => known["properties"] = added["properties"].clone(),
+        }
+    }
 }

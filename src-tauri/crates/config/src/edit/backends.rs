@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value};
 
-use super::{EditError, check_depth, tool_lists};
+use super::{EditError, check_depth, later_keys, tool_lists};
 use crate::jsonc::Document;
 use crate::model::parse::{Located, SERVER_SECTIONS, entries};
-use crate::{Backend, parse};
+use crate::{Backend, Entry, Settings};
 
 /// Where an entry stands in the document.
 pub(super) struct Place {
@@ -62,7 +62,8 @@ pub(super) fn entry(document: &Document, name: &str) -> Result<Value, EditError>
 
 /// The backend as the engine will see it, if its entry is valid.
 pub(super) fn backend(document: &Document, name: &str) -> Option<Backend> {
-    parse(&document.text()).ok()?.config.backend(name).cloned()
+    let settings = Settings::parse(&document.text()).ok()?.settings;
+    settings.backend(name).cloned()
 }
 
 /// The entry with this name as its first key, or with no name.
@@ -77,7 +78,7 @@ fn named(name: Option<&str>, entry: &Value) -> Value {
 
 pub(super) fn check(name: &str, entry: &Value) -> Result<(), EditError> {
     check_depth(entry, 0)?;
-    Backend::from_entry(name, entry)?;
+    Entry::from_json(name, entry)?;
     Ok(())
 }
 
@@ -125,19 +126,21 @@ pub(super) fn rename(document: &mut Document, name: &str, new_name: &str) -> Res
     if name == new_name {
         return Ok(());
     }
-    crate::model::entry::check_name(new_name)?;
+    crate::model::written::check_name(new_name)?;
     check_free(document, new_name)?;
     if place.in_list {
         document.set(&place.key("name"), &new_name.into());
     } else {
         document.rename(&place.path(), new_name);
     }
+    later_keys::rename_in_profiles(document, name, new_name);
     tool_lists::follow(document, (name, before), new_name);
     Ok(())
 }
 
 pub(super) fn remove(document: &mut Document, name: &str) -> Result<(), EditError> {
     document.remove(&Place::of(document, name)?.path());
+    later_keys::remove_from_profiles(document, name);
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 mod backends;
 mod error;
 mod keyring_moves;
+mod later_keys;
 mod saving;
 mod tool_lists;
 
@@ -132,7 +133,11 @@ fn set_setting(document: &mut Document, path: &[String], value: &Value) -> Resul
     let mut value = value.clone();
     crate::model::drop_nulls(&mut value);
     match value {
-        Value::Null => document.remove(&path),
+        Value::Null if document.get(&path).is_none() => {}
+        Value::Null => {
+            document.remove(&path);
+            later_keys::tidy_after_removal(document, &path);
+        }
         value => document.set(&path, &value),
     }
     Ok(())

@@ -7,7 +7,7 @@ use ts_rs::TS;
 use super::EditError;
 use super::backends::{self, Place};
 use crate::jsonc::Document;
-use crate::{Backend, ToolPatterns, tool_prefix};
+use crate::{Backend, Entry, ToolPatterns, tool_prefix};
 
 /// What can be said of a single tool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -19,7 +19,7 @@ pub enum ToolMark {
     ReadOnly,
 }
 
-fn strings(document: &Document, path: &[&str]) -> Vec<String> {
+pub(super) fn strings(document: &Document, path: &[&str]) -> Vec<String> {
     let list = document
         .get(path)
         .and_then(|list| ToolPatterns::deserialize(list).ok());
@@ -37,7 +37,9 @@ pub(super) fn mark(
     let place = Place::of(document, name)?;
     let backend = match backends::backend(document, name) {
         Some(backend) => backend,
-        None => Backend::from_entry(name, &backends::entry(document, name)?)?,
+        None => Entry::from_json(name, &backends::entry(document, name)?)?
+            .backend()
+            .clone(),
     };
     let path = match mark {
         ToolMark::AlwaysInclude => vec!["alwaysInclude"],
@@ -103,9 +105,13 @@ pub(super) fn follow(
         .as_ref()
         .map(|place| place.key("readOnlyTools").to_vec());
     let lists = ["alwaysInclude", "disabledTools", "confirmTools"].map(|key| vec![key]);
-    for path in lists.into_iter().chain(own_list) {
+    let profiles = keys(document, &["profiles"]);
+    let in_profiles = profiles.iter().flat_map(|profile| {
+        ["disabledTools", "confirmTools"].map(|key| vec!["profiles", profile, key])
+    });
+    for path in lists.into_iter().chain(in_profiles).chain(own_list) {
         let before = strings(document, &path);
-        let in_own_list = path.len() > 1;
+        let in_own_list = path.last() == Some(&"readOnlyTools");
         let after: Vec<_> = before
             .iter()
             .flat_map(|entry| renaming.entries_for(entry, in_own_list))
@@ -134,7 +140,7 @@ pub(super) fn follow(
     }
 }
 
-fn keys(document: &Document, path: &[&str]) -> Vec<String> {
+pub(super) fn keys(document: &Document, path: &[&str]) -> Vec<String> {
     let object = document.get(path).and_then(Value::as_object);
     object
         .into_iter()

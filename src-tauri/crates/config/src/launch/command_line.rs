@@ -37,6 +37,13 @@ impl CommandLine {
     }
 }
 
-fn is_variable_name(name: &str) -> bool {
+/// `docker run -e NAME` names the variable as surely as `${env:NAME}` does.
+pub(super) fn names_passed_on(args: &[String]) -> impl Iterator<Item = &String> {
+    let pairs = args.windows(2);
+    let flagged = pairs.filter(|pair| pair[0] == "-e" || pair[0] == "--env");
+    flagged.map(|pair| &pair[1])
+}
+
+pub(super) fn is_variable_name(name: &str) -> bool {
     !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

@@ -115,6 +115,15 @@ impl Environment {
         self.variables.get(&fold_case(name)).map(String::as_str)
     }
 
+    /// A copy in which a host's variables win. One that the host lacks keeps its value from here,
+    /// since hosts strip the environment of what they start.
+    pub fn with_variables(&self, variables: impl IntoIterator<Item = (String, String)>) -> Self {
+        let mut overlaid = self.clone();
+        let folded = (variables.into_iter()).map(|(name, value)| (fold_case(&name), value));
+        overlaid.variables.extend(folded);
+        overlaid
+    }
+
     pub fn home(&self) -> &Path {
         &self.home
     }

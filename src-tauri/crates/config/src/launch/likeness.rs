@@ -6,7 +6,8 @@ use crate::{Backend, Keyring, Transport};
 
 impl Backend {
     /// Whether `other` is this server, with perhaps plain tokens where this has references.
-    /// The keyring is asked only when everything else is alike.
+    /// The keyring is asked only when everything else is alike. The later keys of an
+    /// [`Entry`](crate::Entry), such as `inWorkspace`, make no difference.
     pub fn launches_like(&self, other: &Self, keyring: &Keyring) -> bool {
         let (own, others) = (parts(&self.transport), parts(&other.transport));
         let differing = || own.iter().zip(&others).filter(|(own, other)| own != other);

@@ -1,6 +1,7 @@
 //! From an entry to what is started or connected to: variables, environment and program.
 
 mod command_line;
+mod entry;
 mod env_file;
 mod environment;
 mod error;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use secrecy::SecretString;
 
-use super::command_line::CommandLine;
+use super::command_line::{CommandLine, names_passed_on};
 use super::environment::fold_case;
 use super::variables::Expander;
 use super::{env_file, expand_tilde};
@@ -80,23 +80,7 @@ impl Backend {
         self.expand_with(Expander::new(environment, workspace, Some(keyring)))
     }
 
-    /// What would stop the backend from starting, as far as that shows without an open folder.
-    pub(crate) fn diagnose(
-        &self,
-        environment: &Environment,
-        keyring: &Keyring,
-    ) -> Option<ResolveError> {
-        let stand_in = self.uses_workspace().then(|| environment.home());
-        let error = self.resolve(environment, stand_in, keyring).err()?;
-        let may_be_in_workspace = match &error {
-            ResolveError::MissingProgram { program } => program.contains(['/', '\\']),
-            ResolveError::MissingFolder { .. } | ResolveError::EnvFile { .. } => true,
-            _ => false,
-        };
-        (stand_in.is_none() || !may_be_in_workspace).then_some(error)
-    }
-
-    fn expand_with(&self, mut expander: Expander) -> Result<Launch, ResolveError> {
+    pub(super) fn expand_with(&self, mut expander: Expander) -> Result<Launch, ResolveError> {
         let target = match &self.transport {
             Transport::Stdio {
                 command,
@@ -108,7 +92,9 @@ impl Backend {
                 let cwd = expander.working_folder(cwd.as_deref())?;
                 let mut own = expander.env_file(env_file.as_deref(), &cwd)?;
                 for (name, value) in env {
-                    own.push((name.clone(), expander.expand(value)?));
+                    if !expander.leaves_out(value) {
+                        own.push((name.clone(), expander.expand(value)?));
+                    }
                 }
                 Target::Process(expander.process(command, args, own, cwd)?)
             }
@@ -141,20 +127,16 @@ impl Expander<'_> {
 
     fn working_folder(&mut self, cwd: Option<&str>) -> Result<PathBuf, ResolveError> {
         let home = self.environment.home();
-        let Some(cwd) = cwd else {
-            return Ok(if home.is_dir() {
-                home.to_owned()
-            } else {
-                std::env::temp_dir()
-            });
+        let (folder, cwd) = match (cwd, self.start_folder) {
+            (Some(cwd), start) => (start.unwrap_or(home).join(self.path(cwd)?), cwd.to_owned()),
+            (None, Some(start)) => (start.to_owned(), start.display().to_string()),
+            (None, None) if home.is_dir() => return Ok(home.to_owned()),
+            (None, None) => return Ok(std::env::temp_dir()),
         };
-        let folder = home.join(self.path(cwd)?);
         folder
             .is_dir()
             .then_some(folder)
-            .ok_or_else(|| ResolveError::MissingFolder {
-                cwd: cwd.to_owned(),
-            })
+            .ok_or(ResolveError::MissingFolder { cwd })
     }
 
     fn env_file(
@@ -206,7 +188,9 @@ impl Expander<'_> {
                 // Splitting comes before expanding, so that a value with spaces stays one word.
                 let line = CommandLine::split(command).ok_or(ResolveError::BadCommand)?;
                 for (name, value) in line.env {
-                    own.push((name, self.expand(&value)?));
+                    if !self.leaves_out(&value) {
+                        own.push((name, self.expand(&value)?));
+                    }
                 }
                 for word in line.args {
                     let from_home = word == "~" || word.starts_with("~/");
@@ -228,12 +212,8 @@ impl Expander<'_> {
         self.secrets
             .extend(found.map(|(index, range)| all_args[index][range].into()));
 
-        // `docker run -e NAME` names the variable as surely as `${env:NAME}` does.
-        let passed_on = all_args
-            .windows(2)
-            .filter(|pair| pair[0] == "-e" || pair[0] == "--env");
-        let passed_on = passed_on
-            .filter_map(|pair| Some((pair[1].clone(), self.environment.get(&pair[1])?.to_owned())));
+        let passed_on = names_passed_on(&all_args)
+            .filter_map(|name| Some((name.clone(), self.environment.get(name)?.to_owned())));
         let given: Vec<_> = passed_on.chain(own).collect();
         let mut env = self.environment.inherited();
         if let Some(workspace) = self.workspace {
@@ -267,6 +247,7 @@ impl Expander<'_> {
         }
         self.note_secrets("url", &url);
         let mut headers = headers.clone();
+        headers.retain(|_, value| !self.leaves_out(value));
         for (name, value) in &mut headers {
             *value = self.expand(value)?.trim().to_owned();
             self.note_secrets(name, value);

@@ -15,6 +15,8 @@ pub(crate) enum Variable<'a> {
     Env {
         name: &'a str,
         default: Option<&'a str>,
+        /// Written `${env:NAME?}`: it may be unset.
+        optional: bool,
     },
     UserHome,
     WorkspaceFolder,
@@ -30,10 +32,12 @@ impl<'a> Variable<'a> {
                 Some((name, default)) => Self::Env {
                     name,
                     default: Some(default),
+                    optional: false,
                 },
                 None => Self::Env {
-                    name: rest.trim(),
+                    name: rest.trim().trim_end_matches('?').trim_end(),
                     default: None,
+                    optional: rest.trim().ends_with('?'),
                 },
             },
             _ => match inside {
@@ -87,6 +91,8 @@ pub(crate) fn substitute<E>(
 pub(super) struct Expander<'a> {
     pub environment: &'a Environment,
     pub workspace: Option<&'a Path>,
+    /// Where a process starts, if not at home.
+    pub start_folder: Option<&'a Path>,
     keyring: Option<&'a Keyring>,
     fetched: HashMap<String, SecretString>,
     pub secrets: Vec<SecretString>,
@@ -102,6 +108,7 @@ impl<'a> Expander<'a> {
         Self {
             environment,
             workspace,
+            start_folder: None,
             keyring,
             fetched: HashMap::new(),
             secrets: Vec::new(),
@@ -112,11 +119,23 @@ impl<'a> Expander<'a> {
         substitute(text, |variable| self.value_of(variable))
     }
 
+    /// Whether the text is one `${env:NAME?}` that is not set, so that its member is left out.
+    pub fn leaves_out(&self, text: &str) -> bool {
+        variables_in(text).any(|(range, variable)| {
+            range.len() == text.trim().len()
+                && matches!(variable, Variable::Env { name, optional: true, .. } if self.environment.get(name).is_none())
+        })
+    }
+
     fn value_of(&mut self, variable: Variable) -> Result<Option<String>, ResolveError> {
         let workspace = self.workspace.ok_or(ResolveError::NeedsWorkspace);
         Ok(Some(match variable {
             Variable::Keyring(name) => return self.secret(name),
-            Variable::Env { name, default } => {
+            Variable::Env {
+                name,
+                default,
+                optional,
+            } => {
                 let set = self
                     .environment
                     .get(name)
@@ -124,7 +143,10 @@ impl<'a> Expander<'a> {
                 let missing = || ResolveError::MissingVariable {
                     name: name.to_owned(),
                 };
-                let value = set.or(default).ok_or_else(missing)?;
+                let value = set
+                    .or(default)
+                    .or(optional.then_some(""))
+                    .ok_or_else(missing)?;
                 if names_a_secret(name) {
                     self.secrets.push(value.into());
                 }

@@ -1,4 +1,6 @@
 //! A server behind the router, with its variables not yet expanded.
+//!
+//! These types are frozen: a new key goes into `entry.rs`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -9,9 +11,11 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use super::decode::one_or_many;
-use super::{digest, entry, names};
+use super::host_names::names_host;
+use super::later::check_loss;
+use super::{digest, names};
 use crate::launch::{Variable, variables_in};
-use crate::{EntryError, Environment, ToolPatterns, host_id};
+use crate::{Entry, EntryError, Environment, ToolPatterns};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -122,9 +126,11 @@ impl Transport {
 }
 
 impl Backend {
-    /// Reads an entry that is not in a file, such as one being tested before it is saved.
+    /// Like [`Entry::from_json`], but refuses an entry with a key that a `Backend` cannot hold.
     pub fn from_entry(name: &str, entry: &Value) -> Result<Self, EntryError> {
-        entry::decode_backend(name, entry).map(|decoded| decoded.value)
+        let entry = Entry::from_json(name, entry)?;
+        check_loss(&entry.later, "Entry::from_json")?;
+        Ok(entry.backend)
     }
 
     /// Whether it must run once for each workspace because its entry names the folder.
@@ -171,12 +177,7 @@ impl Backend {
 
     /// Whether `hosts` admits the host that gave this name in its `clientInfo`.
     pub fn admits_host(&self, client_name: &str) -> bool {
-        let id = host_id(client_name);
-        self.hosts.is_empty()
-            || self.hosts.iter().any(|allowed| {
-                allowed.eq_ignore_ascii_case(client_name)
-                    || (id.is_some() && host_id(allowed) == id)
-            })
+        self.hosts.is_empty() || self.hosts.iter().any(|host| names_host(host, client_name))
     }
 
     /// Whether `workspaces` admits a window on this folder.

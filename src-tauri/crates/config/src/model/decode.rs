@@ -12,14 +12,41 @@ pub(crate) struct Decoded<T> {
     pub warnings: Vec<EntryError>,
 }
 
+/// For an object that has no later keys.
+#[derive(Serialize, Deserialize)]
+struct NoKeys {}
+
 /// Decodes `object`, in which `null` stands for an absent key, and warns of unknown keys.
 pub(super) fn decode<T: DeserializeOwned + Serialize>(
     object: Map<String, Value>,
 ) -> Result<Decoded<T>, EntryError> {
+    let Decoded { value, warnings } = decode_both::<T, NoKeys>(object)?;
+    let value = value.0;
+    Ok(Decoded { value, warnings })
+}
+
+/// Like [`decode`], for two types that share the object's keys. Serde's `flatten` would lose the
+/// place of a mistake.
+pub(super) fn decode_both<A: DeserializeOwned + Serialize, B: DeserializeOwned + Serialize>(
+    object: Map<String, Value>,
+) -> Result<Decoded<(A, B)>, EntryError> {
     let mut given = Value::Object(object);
     drop_nulls(&mut given);
     unify_numbers(&mut given);
-    let value: T = serde_path_to_error::deserialize(&given).map_err(|error| {
+    let value: (A, B) = (typed(&given)?, typed(&given)?);
+    // Whatever does not survive the way there and back is not known to the types.
+    let mut understood = serde_json::to_value(&value.0).unwrap_or_default();
+    add_keys(
+        &mut understood,
+        serde_json::to_value(&value.1).unwrap_or_default(),
+    );
+    let mut warnings = Vec::new();
+    unknown_keys(&given, &understood, &[], &mut warnings);
+    Ok(Decoded { value, warnings })
+}
+
+fn typed<T: DeserializeOwned>(given: &Value) -> Result<T, EntryError> {
+    serde_path_to_error::deserialize(given).map_err(|error| {
         let steps = error.path().iter().filter_map(|segment| match segment {
             Segment::Seq { index } => Some(index.to_string()),
             Segment::Map { key } => Some(key.clone()),
@@ -28,12 +55,18 @@ pub(super) fn decode<T: DeserializeOwned + Serialize>(
         let at: Vec<_> = steps.collect();
         let message = explain(&at.join("."), &error.inner().to_string());
         EntryError { at, message }
-    })?;
-    // Whatever does not survive the way there and back is not known to the type.
-    let understood = serde_json::to_value(&value).unwrap_or_default();
-    let mut warnings = Vec::new();
-    unknown_keys(&given, &understood, &[], &mut warnings);
-    Ok(Decoded { value, warnings })
+    })
+}
+
+fn add_keys(known: &mut Value, more: Value) {
+    match (known, more) {
+        (Value::Object(known), Value::Object(more)) => {
+            for (key, value) in more {
+                add_keys(known.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (known, more) => *known = more,
+    }
 }
 
 pub(crate) fn drop_nulls(value: &mut Value) {

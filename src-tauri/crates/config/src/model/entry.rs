@@ -1,272 +1,156 @@
-//! A server's entry as it is written, in router.json or in any host's spelling.
+//! All that a server's entry says: the frozen [`Backend`], and the keys that came later.
 
-use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
+use ts_rs::TS;
+use url::{Host, Url};
 
-use super::decode::{Decoded, decode, nearest, one_or_many};
-use crate::{
-    Auth, Backend, EntryError, HOST_IDS, RemoteKind, ToolPatterns, Transport, host_id, tool_prefix,
-};
+use super::folders::RealFolders;
+use super::later::keys_in_use;
+use super::{digest, written};
+use crate::{Backend, EntryError, Environment, Transport};
 
-/// The keys with which hosts let an entry's tools run unasked. They mean nothing to the router.
-pub const APPROVAL_KEYS: [&str; 3] = ["alwaysAllow", "autoApprove", "trust"];
+/// The later keys whose change needs no restart. That of any other does.
+const KEYS_THAT_SPARE_THE_SERVER: [&str; 2] = ["confirmWrites", "auth"];
 
-const DEFAULT_TIMEOUT_MS: u64 = 600_000;
-/// Some hosts count `timeout` in seconds, and nobody means so few milliseconds.
-const SUSPICIOUS_TIMEOUT_MS: u64 = 120;
-const MAX_NAME_CHARS: usize = 100;
-
-/// An MCP server. Strings expand ${keyring:NAME}, ${env:NAME}, ${userHome} and ${workspaceFolder}.
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
+/// A new key of an entry is one field here, and its doc comment is the schema's description.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default, rename_all = "camelCase")]
-#[schemars(rename = "Server")]
-pub(crate) struct Entry {
-    /// Needed in a list; in an object, the key is the name.
-    name: Option<String>,
-    /// stdio, http or sse. Inferred when absent.
-    #[serde(rename = "type")]
-    #[schemars(extend("examples" = ["stdio", "http", "sse"]))]
-    kind: Option<String>,
-    /// The program to start, or a whole command line.
-    command: Option<String>,
-    /// The program's arguments.
-    args: Vec<Scalar>,
-    /// Environment variables for the program.
-    env: BTreeMap<String, Scalar>,
-    /// A file of NAME=value lines. Variables in "env" win over it.
-    env_file: Option<String>,
-    /// The folder to start in; your home folder by default.
-    cwd: Option<String>,
-    /// The address of a remote server.
-    url: Option<String>,
-    /// HTTP headers for a remote server.
-    headers: BTreeMap<String, Scalar>,
-    /// An OAuth client, for a server that does not register clients by itself.
-    auth: Option<Auth>,
-    /// false switches the server off.
-    enabled: Option<bool>,
-    /// true switches the server off.
-    disabled: Option<bool>,
-    /// What the server is for, as a hint for routing.
-    description: Option<String>,
-    /// Kinds of work that the server does, as hints for routing.
-    #[serde(deserialize_with = "one_or_many")]
-    capabilities: Vec<String>,
-    /// Tools that call_read_tool may call although the server does not mark them read-only.
-    read_only_tools: ToolPatterns,
-    /// Milliseconds that a call may go without progress; 10 minutes by default.
-    timeout: Option<u64>,
-    /// Stop the server after this many milliseconds without a call; never by default.
-    idle_timeout: Option<u64>,
-    /// false runs one process for each host connection.
-    shared: Option<bool>,
-    /// Only these hosts see the server, for example "cursor" or "claude-code".
-    #[serde(deserialize_with = "one_or_many")]
-    hosts: Vec<String>,
-    /// Only windows on these folders, or folders within them, see the server.
-    #[serde(deserialize_with = "one_or_many")]
-    workspaces: Vec<String>,
-    /// What stands before the tools' names: the server's name (true), nothing (false), or this text.
-    prefix: Option<Prefix>,
+pub(crate) struct LaterKeys {
+    /// Ask before each tool that is not read-only, also those that the server gains later.
+    pub confirm_writes: bool,
+    /// Start in the host's project folder, once for each folder. At home if the host has none.
+    pub in_workspace: bool,
+    #[ts(inline)]
+    pub auth: LaterAuth,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "it needs a string, a number, true or false")]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default, rename_all = "camelCase")]
 #[schemars(inline)]
-enum Scalar {
-    Text(String),
-    Number(serde_json::Number),
-    Switch(bool),
+pub(crate) struct LaterAuth {
+    /// The callback address that the client is registered with, such as http://localhost:8787/callback.
+    pub redirect_uri: Option<String>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "it needs true, false or a string")]
-#[schemars(inline)]
-enum Prefix {
-    Switch(bool),
-    Text(String),
-}
-
-impl Scalar {
-    fn into_text(self) -> String {
-        match self {
-            Self::Text(text) => text,
-            Self::Number(number) => number.to_string(),
-            Self::Switch(switch) => switch.to_string(),
+impl LaterKeys {
+    /// The checks that the types alone do not make.
+    pub(super) fn validate(
+        &mut self,
+        transport: &Transport,
+        warnings: &mut Vec<EntryError>,
+    ) -> Result<(), EntryError> {
+        if matches!(transport, Transport::Remote { .. }) && std::mem::take(&mut self.in_workspace) {
+            let message = "\"inWorkspace\" means nothing for a remote server";
+            warnings.push(EntryError::new(&["inWorkspace"], message));
+        }
+        match &self.auth.redirect_uri {
+            Some(address) if !is_loopback_callback(address) => Err(EntryError::new(
+                &["auth", "redirectUri"],
+                "\"auth.redirectUri\" must be an http:// address on this computer, with a port, such as http://localhost:8787/callback",
+            )),
+            _ => Ok(()),
         }
     }
 }
 
-/// Renames the keys that other hosts spell differently, keeping their order.
-pub fn canonical_entry(entry: &Map<String, Value>) -> Map<String, Value> {
-    let mut canonical = Map::new();
-    for (key, value) in entry {
-        let renamed = match key.as_str() {
-            "serverUrl" | "httpUrl" => "url",
-            "transport" | "transportType" if value.is_string() => "type",
-            other => other,
+fn is_loopback_callback(address: &str) -> bool {
+    Url::parse(address).is_ok_and(|url| {
+        let is_loopback = match url.host() {
+            Some(Host::Domain(name)) => name == "localhost",
+            Some(Host::Ipv4(ip)) => ip.is_loopback(),
+            Some(Host::Ipv6(ip)) => ip.is_loopback(),
+            None => false,
         };
-        let key = if entry.contains_key(renamed) {
-            key
-        } else {
-            renamed
-        };
-        canonical.insert(key.to_owned(), value.clone());
-    }
-    if entry.contains_key("httpUrl") {
-        canonical.entry("type").or_insert("http".into());
-    }
-    canonical
+        url.scheme() == "http"
+            && is_loopback
+            && url.port().is_some_and(|port| port != 0)
+            && url.fragment().is_none()
+            && !url.authority().contains('@')
+    })
 }
 
-pub(crate) fn is_http_url(text: &str) -> bool {
-    let lower = text.trim().to_lowercase();
-    let has_scheme = lower.starts_with("http://") || lower.starts_with("https://");
-    if lower.contains("${") {
-        has_scheme || lower.starts_with("${")
-    } else {
-        has_scheme && url::Url::parse(&lower).is_ok()
+/// A server behind the router, with all of its keys.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[non_exhaustive]
+pub struct Entry {
+    #[serde(flatten)]
+    pub(super) backend: Backend,
+    #[serde(flatten)]
+    pub(super) later: LaterKeys,
+    #[serde(skip)]
+    pub(super) real_folders: RealFolders,
+}
+
+impl Deref for Entry {
+    type Target = Backend;
+
+    fn deref(&self) -> &Backend {
+        &self.backend
     }
 }
 
-pub(crate) fn check_name(name: &str) -> Result<(), EntryError> {
-    let fail = |message| Err(EntryError::new(&[], message));
-    if name.trim().is_empty() {
-        return fail("the entry needs a \"name\"");
-    }
-    if name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control) {
-        return fail("the name must be one line of at most 100 characters");
-    }
-    Ok(())
-}
-
-pub(crate) fn decode_backend(name: &str, entry: &Value) -> Result<Decoded<Backend>, EntryError> {
-    let Some(object) = entry.as_object() else {
-        return Err(EntryError::new(
-            &[],
-            "the entry must be an object in { and }",
-        ));
-    };
-    check_name(name)?;
-    let Decoded {
-        value: mut entry,
-        mut warnings,
-    } = decode::<Entry>(canonical_entry(object))?;
-    let transport = entry.take_transport(&mut warnings)?;
-    let timeout = entry.timeout.filter(|&ms| ms > 0);
-    if timeout.is_some_and(|ms| ms <= SUSPICIOUS_TIMEOUT_MS) {
-        let message = "\"timeout\" counts milliseconds, so most calls will time out";
-        warnings.push(EntryError::new(&["timeout"], message));
-    }
-    if transport.texts().any(|text| text.contains("${input:")) {
-        let message = "${input:…} works only in VS Code; use ${keyring:NAME} or ${env:NAME}";
-        warnings.push(EntryError::new(&[], message));
-    }
-    for host in entry.hosts.iter().filter(|host| host_id(host).is_none()) {
-        if let Some(known) = nearest(host, HOST_IDS.into_iter()) {
-            let message = format!("{host:?} is not a known host; did you mean \"{known}\"?");
-            warnings.push(EntryError::new(&["hosts"], message));
+impl From<Backend> for Entry {
+    fn from(backend: Backend) -> Self {
+        Self {
+            backend,
+            later: LaterKeys::default(),
+            real_folders: RealFolders::default(),
         }
     }
-    let value = Backend {
-        name: name.to_owned(),
-        enabled: entry.enabled != Some(false) && entry.disabled != Some(true),
-        transport,
-        description: entry.description,
-        capabilities: entry.capabilities,
-        read_only_tools: entry.read_only_tools,
-        timeout_ms: timeout.unwrap_or(DEFAULT_TIMEOUT_MS),
-        idle_timeout_ms: entry.idle_timeout.filter(|&ms| ms > 0),
-        shared: entry.shared.unwrap_or(true),
-        hosts: entry.hosts,
-        workspaces: entry.workspaces,
-        prefix: match entry.prefix {
-            None | Some(Prefix::Switch(true)) => Some(tool_prefix(name)),
-            Some(Prefix::Text(text)) if !text.is_empty() => Some(tool_prefix(&text)),
-            Some(_) => None,
-        },
-    };
-    Ok(Decoded { value, warnings })
 }
 
 impl Entry {
-    fn take_transport(&mut self, warnings: &mut Vec<EntryError>) -> Result<Transport, EntryError> {
-        let filled = |text: &mut Option<String>| {
-            text.take()
-                .map(|text| text.trim().to_owned())
-                .filter(|text| !text.is_empty())
-        };
-        let texts = |map: &mut BTreeMap<String, Scalar>| -> BTreeMap<_, _> {
-            std::mem::take(map)
-                .into_iter()
-                .map(|(key, value)| (key, value.into_text()))
-                .collect()
-        };
-        let (command, url) = (filled(&mut self.command), filled(&mut self.url));
-        let kind = filled(&mut self.kind).map(|kind| kind.to_lowercase().replace(['-', '_'], ""));
-        let remote = match (kind.as_deref(), &command, &url) {
-            (Some("stdio" | "local"), ..) | (None, _, None) => None,
-            (Some("http" | "streamablehttp"), ..) => Some(RemoteKind::Http),
-            (Some("sse"), ..) => Some(RemoteKind::Sse),
-            (Some("remote"), ..) | (None, None, Some(_)) => Some(RemoteKind::Auto),
-            (None, Some(_), Some(_)) => {
-                let message =
-                    "the entry has both \"command\" and \"url\"; keep one, or set \"type\"";
-                return Err(EntryError::new(&[], message));
-            }
-            (Some(_), ..) => {
-                let message = "\"type\" must be \"stdio\", \"http\" or \"sse\"";
-                return Err(EntryError::new(&["type"], message));
-            }
-        };
-        // A missing key is usually a misspelt one, so the unknown keys are named with it.
-        let missing = |needs: &str| {
-            let hints: String = warnings
-                .iter()
-                .map(|warning| format!(" ({warning})"))
-                .collect();
-            EntryError::new(&[], format!("the entry needs {needs}{hints}"))
-        };
-        let Some(kind) = remote else {
-            let needs = if kind.is_some() {
-                "a \"command\""
-            } else {
-                "a \"command\" or a \"url\""
-            };
-            let env = texts(&mut self.env);
-            if env
-                .keys()
-                .any(|name| name.is_empty() || name.contains(['=', '\0']))
-            {
-                let message = "a name in \"env\" is empty or has an = in it";
-                return Err(EntryError::new(&["env"], message));
-            }
-            return Ok(Transport::Stdio {
-                command: command.ok_or_else(|| missing(needs))?,
-                args: self.args.drain(..).map(Scalar::into_text).collect(),
-                env,
-                env_file: filled(&mut self.env_file),
-                cwd: filled(&mut self.cwd),
-            });
-        };
-        let url = url.ok_or_else(|| missing("a \"url\""))?;
-        if !is_http_url(&url) {
-            let message = "\"url\" must be an address that starts with http:// or https://";
-            return Err(EntryError::new(&["url"], message));
+    /// Reads an entry that is not in a file, such as one being tested before it is saved.
+    pub fn from_json(name: &str, entry: &Value) -> Result<Self, EntryError> {
+        written::decode_entry(name, entry).map(|decoded| decoded.value)
+    }
+
+    /// The part without the later keys, and so without their guards.
+    pub fn backend(&self) -> &Backend {
+        &self.backend
+    }
+
+    /// `confirmWrites`: each of its tools that is not read-only needs the user's consent.
+    pub fn confirm_writes(&self) -> bool {
+        self.later.confirm_writes
+    }
+
+    /// `inWorkspace`: it starts in the host's workspace, or at home for a host that has none.
+    pub fn in_workspace(&self) -> bool {
+        self.later.in_workspace
+    }
+
+    /// `auth.redirectUri`: always `http`, on a loopback host, with a port.
+    pub fn redirect_uri(&self) -> Option<&str> {
+        self.later.auth.redirect_uri.as_deref()
+    }
+
+    /// Whether each workspace gets a copy of its own. Only one that [`Backend::uses_workspace`]
+    /// cannot start without a workspace.
+    pub fn runs_per_workspace(&self) -> bool {
+        self.in_workspace() || self.uses_workspace()
+    }
+
+    /// Changes exactly when the entry changes in a way that needs a restart.
+    pub fn launch_fingerprint(&self) -> String {
+        let mut later = keys_in_use(&self.later);
+        later.retain(|key, _| !KEYS_THAT_SPARE_THE_SERVER.contains(&key.as_str()));
+        match self.backend.launch_fingerprint() {
+            fingerprint if later.is_empty() => fingerprint,
+            fingerprint => digest(&format!("{fingerprint}{}", Value::from(later)), 32),
         }
-        if !self.env.is_empty() {
-            let message = "\"env\" does not reach a remote server; use \"headers\"";
-            warnings.push(EntryError::new(&["env"], message));
-        }
-        let headers = texts(&mut self.headers);
-        Ok(Transport::Remote {
-            kind,
-            url,
-            headers,
-            auth: self.auth.take(),
-        })
+    }
+
+    /// Whether `workspaces` admits a window on any of these folders.
+    ///
+    /// It does not touch the disk. For the answer of [`Backend::admits_workspace`], give real paths,
+    /// and take the entry from [`Settings::with_real_folders`](crate::Settings::with_real_folders).
+    pub fn admits_folders(&self, folders: &[PathBuf], environment: &Environment) -> bool {
+        (self.real_folders).admit(&self.workspaces, folders, environment)
     }
 }

@@ -66,7 +66,7 @@ pub(super) fn listed_name(prefix: Option<&str>, tool: &str) -> String {
 
 /// Adds a hash of the name to each prefix that is taken, and returns those backends' indices.
 /// A backend whose name is its prefix always keeps it.
-pub(super) fn separate_prefixes(backends: &mut [Backend]) -> Vec<usize> {
+pub(super) fn separate_prefixes(backends: &mut [&mut Backend]) -> Vec<usize> {
     let is_own_name = |backend: &Backend| backend.prefix.as_ref() == Some(&backend.name);
     let mut taken: HashSet<_> = backends
         .iter()

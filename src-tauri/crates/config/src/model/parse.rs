@@ -1,15 +1,21 @@
-//! From the text of router.json to a [`Config`] and a list of problems.
+//! From the text of router.json to [`Settings`] and a list of problems.
 
 use std::collections::HashSet;
 
+use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::decode::{Decoded, decode};
-use super::entry::decode_backend;
+use super::LaterSettings;
+use super::decode::{Decoded, decode_both};
+use super::host_names::misspelt_host;
+use super::later::check_loss;
 use super::names::separate_prefixes;
+use super::profile_checks::{self, is_in_profiles};
+use super::written::decode_entry;
 use crate::jsonc::{SyntaxError, Tree};
 use crate::{
-    Backend, Config, ConfigError, EntryError, MAX_CONFIG_BYTES, PluginChoice, Problem, Severity,
+    Config, ConfigError, Entry, EntryError, MAX_CONFIG_BYTES, PluginChoice, Problem, Settings,
+    Severity,
 };
 
 pub const MAX_BACKENDS: usize = 1000;
@@ -23,6 +29,21 @@ pub(crate) const SERVER_SECTIONS: [&str; 3] = ["backends", "mcpServers", "server
 pub struct Loaded {
     pub config: Config,
     pub problems: Vec<Problem>,
+}
+
+/// Usable settings, and what was wrong with the parts that they leave out.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct LoadedSettings {
+    pub settings: Settings,
+    pub problems: Vec<Problem>,
+}
+
+impl From<Settings> for LoadedSettings {
+    fn from(settings: Settings) -> Self {
+        let problems = Vec::new();
+        Self { settings, problems }
+    }
 }
 
 /// Where a server's entry stands in the file.
@@ -62,25 +83,42 @@ pub(crate) fn entries(root: &Map<String, Value>) -> Vec<Located<'_>> {
     found
 }
 
-/// Reads the text of a router.json.
-///
-/// A bad server or plugin is left out and reported. A syntax error or a wrong setting refuses the
-/// whole text, since a default in the place of `disabledTools` would allow what the user forbade.
-///
-/// ```
-/// let loaded = mcp_router_config::parse(r#"{"mcpServers": {
-///     "memory": {"command": "npx -y @modelcontextprotocol/server-memory"}, // comments are fine
-///     "typo": {"comand": "npx"},
-/// }}"#)?;
-/// assert_eq!(loaded.config.backends.len(), 1);
-/// assert_eq!(loaded.problems[0].backend.as_deref(), Some("typo"));
-/// # Ok::<(), mcp_router_config::ConfigError>(())
-/// ```
+impl Settings {
+    /// Reads the text of a router.json.
+    ///
+    /// A bad server or plugin is left out and reported. A syntax error or a wrong setting refuses the
+    /// whole text, since a default in the place of `disabledTools` would allow what the user forbade.
+    ///
+    /// ```
+    /// let loaded = mcp_router_config::Settings::parse(r#"{"mcpServers": {
+    ///     "memory": {"command": "npx -y @modelcontextprotocol/server-memory"}, // comments are fine
+    ///     "typo": {"comand": "npx"},
+    /// }}"#)?;
+    /// assert_eq!(loaded.settings.entries().len(), 1);
+    /// assert_eq!(loaded.problems[0].backend.as_deref(), Some("typo"));
+    /// # Ok::<(), mcp_router_config::ConfigError>(())
+    /// ```
+    pub fn parse(text: &str) -> Result<LoadedSettings, ConfigError> {
+        read(text, None).map_err(invalid)
+    }
+}
+
+/// Like [`Settings::parse`], but refuses a text with a key that a [`Config`] cannot hold, if its
+/// loss would lift a guard or change what runs.
 pub fn parse(text: &str) -> Result<Loaded, ConfigError> {
-    read(text).map_err(|problem| ConfigError::Invalid {
-        path: "router.json".into(),
-        problem,
-    })
+    parse_config(text, "Settings::parse")
+}
+
+/// `instead` names the function that would lose no key.
+pub(crate) fn parse_config(text: &str, instead: &str) -> Result<Loaded, ConfigError> {
+    let LoadedSettings { settings, problems } = read(text, Some(instead)).map_err(invalid)?;
+    let config = settings.config().clone();
+    Ok(Loaded { config, problems })
+}
+
+fn invalid(problem: Problem) -> ConfigError {
+    let path = "router.json".into();
+    ConfigError::Invalid { path, problem }
 }
 
 impl From<SyntaxError> for Problem {
@@ -101,40 +139,69 @@ impl From<SyntaxError> for Problem {
     }
 }
 
-fn read(text: &str) -> Result<Loaded, Problem> {
+fn read(text: &str, instead: Option<&str>) -> Result<LoadedSettings, Problem> {
     if text.len() > MAX_CONFIG_BYTES {
         return Err(SyntaxError::at(text, 0, "the text is larger than the limit of 4 MiB").into());
     }
     let mut reader = Reader {
         tree: Tree::parse(text)?,
         problems: Vec::new(),
+        instead,
     };
-    let root = reader.tree.to_object();
-    let mut config = reader
-        .settings(&root)
-        .map_err(|error| reader.refusal(error))?;
-    config.backends = reader
-        .backends(&root)
-        .map_err(|error| reader.refusal(error))?;
-    config.plugins = reader
-        .plugins(&root)
-        .map_err(|error| reader.refusal(error))?;
-    for at in reader.tree.repeated_keys() {
-        let key = at.last().cloned().unwrap_or_default();
-        let message = format!("{key:?} is given more than once; only this last one counts");
-        reader.report(Severity::Warning, None, &[], EntryError { at, message });
-    }
+    let settings = reader.everything().map_err(|error| reader.refusal(error))?;
     let mut problems = reader.problems;
     problems.sort_by_key(|problem| (problem.line, problem.column));
-    Ok(Loaded { config, problems })
+    Ok(LoadedSettings { settings, problems })
 }
 
 struct Reader<'a> {
     tree: Tree<'a>,
     problems: Vec<Problem>,
+    /// For a caller that keeps only the [`Config`]: what it has to call to get the later keys too.
+    instead: Option<&'a str>,
 }
 
 impl Reader<'_> {
+    fn everything(&mut self) -> Result<Settings, EntryError> {
+        let root = self.tree.to_object();
+        let (mut config, later) = self.settings(&root)?;
+        let entries = self.backends(&root)?;
+        config.plugins = self.plugins(&root)?;
+        for at in self.tree.repeated_keys() {
+            let repeated = format!("{:?} is given more than once", at[at.len() - 1]);
+            if is_in_profiles(&at) {
+                let message = format!("{repeated}; make them one, so that no limit is lost");
+                return Err(EntryError { at, message });
+            }
+            let message = format!("{repeated}; only this last one counts");
+            self.warn(EntryError { at, message });
+        }
+        let misspelt =
+            (later.listing.keys()).filter_map(|host| misspelt_host(host, &["listing", host]));
+        for found in misspelt.chain(profile_checks::doubts(&later, &entries)) {
+            self.warn(found);
+        }
+        Ok(Settings::new(config, later, entries))
+    }
+
+    fn warn(&mut self, found: EntryError) {
+        self.report(Severity::Warning, None, &[], found);
+    }
+
+    fn check_loss(
+        &mut self,
+        later: &(impl Default + Serialize),
+        base: &[&str],
+    ) -> Result<(), EntryError> {
+        let Some(instead) = self.instead else {
+            return Ok(());
+        };
+        for found in check_loss(later, instead).map_err(|error| error.within(base))? {
+            self.warn(found.within(base));
+        }
+        Ok(())
+    }
+
     fn refusal(&self, EntryError { at, message }: EntryError) -> Problem {
         let (line, column) = self.tree.position(&at);
         SyntaxError {
@@ -145,22 +212,13 @@ impl Reader<'_> {
         .into()
     }
 
-    fn report(
-        &mut self,
-        severity: Severity,
-        name: Option<&str>,
-        base: &[&str],
-        mut found: EntryError,
-    ) {
+    fn report(&mut self, severity: Severity, name: Option<&str>, base: &[&str], found: EntryError) {
         if severity == Severity::Error || self.problems.len() < MAX_WARNINGS {
-            found
-                .at
-                .splice(0..0, base.iter().map(|&step| step.to_owned()));
             let backend = name.filter(|name| !name.is_empty()).map(str::to_owned);
             self.problems.push(Problem {
                 severity,
                 backend,
-                ..self.refusal(found)
+                ..self.refusal(found.within(base))
             });
         }
     }
@@ -181,16 +239,22 @@ impl Reader<'_> {
         Some(decoded.value)
     }
 
-    fn settings(&mut self, root: &Map<String, Value>) -> Result<Config, EntryError> {
+    fn settings(
+        &mut self,
+        root: &Map<String, Value>,
+    ) -> Result<(Config, LaterSettings), EntryError> {
         let is_setting =
             |key: &str| !SERVER_SECTIONS.contains(&key) && !["plugins", "$schema"].contains(&key);
         let settings = root.iter().filter(|(key, _)| is_setting(key));
-        let decoded: Decoded<Config> = decode(
+        let decoded: Decoded<(Config, LaterSettings)> = decode_both(
             settings
                 .map(|(key, value)| (key.clone(), value.clone()))
                 .collect(),
         )?;
-        decoded.value.validate()?;
+        let (config, later) = &decoded.value;
+        config.validate()?;
+        profile_checks::validate(later, root, &decoded.warnings)?;
+        self.check_loss(later, &[])?;
         for mut warning in decoded.warnings {
             let value = &root[&warning.at[0]];
             if warning.at.len() == 1
@@ -200,12 +264,12 @@ impl Reader<'_> {
                     .message
                     .push_str("; if it is a server, move it into \"mcpServers\"");
             }
-            self.report(Severity::Warning, None, &[], warning);
+            self.warn(warning);
         }
         Ok(decoded.value)
     }
 
-    fn backends(&mut self, root: &Map<String, Value>) -> Result<Vec<Backend>, EntryError> {
+    fn backends(&mut self, root: &Map<String, Value>) -> Result<Vec<Entry>, EntryError> {
         for section in SERVER_SECTIONS {
             if let Some(Value::Bool(_) | Value::Number(_) | Value::String(_)) = root.get(section) {
                 let message = format!("\"{section}\" must be a list or an object of servers");
@@ -226,7 +290,7 @@ impl Reader<'_> {
         } in &entries
         {
             let outcome = if name.is_empty() || names.insert(name) {
-                decode_backend(name, entry)
+                decode_entry(name, entry)
             } else {
                 Err(EntryError::new(
                     &[],
@@ -234,11 +298,13 @@ impl Reader<'_> {
                 ))
             };
             if let Some(backend) = self.accept(Some(name), &[section, step], outcome) {
+                self.check_loss(&backend.later, &[section, step])?;
                 backends.push(backend);
                 places.push([*section, step]);
             }
         }
-        for index in separate_prefixes(&mut backends) {
+        let mut frozen: Vec<_> = backends.iter_mut().map(|it| &mut it.backend).collect();
+        for index in separate_prefixes(&mut frozen) {
             let backend = &backends[index];
             let message = format!(
                 "another server has the same tool prefix, so these tools are named {}; set \"prefix\" to choose",

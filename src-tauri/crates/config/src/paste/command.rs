@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::{Found, PasteError, json, remote};
 use crate::launch::CommandLine;
-use crate::model::entry::is_http_url;
+use crate::model::written::is_http_url;
 
 pub(super) fn servers(text: &str) -> Result<Vec<Found>, PasteError> {
     let joined = text.replace("\\\n", " ");

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use ts_rs::TS;
 
 use crate::jsonc::{SyntaxError, without_bom};
-use crate::{Backend, EntryError};
+use crate::{Entry, EntryError};
 
 const MAX_PASTE_BYTES: usize = 256 << 10;
 
@@ -99,7 +99,7 @@ fn unfenced(text: &str) -> &str {
 fn draft((name, entry): Found) -> Result<Draft, PasteError> {
     let entry = Value::Object(entry);
     let name = name.unwrap_or_else(|| naming::guess(&entry));
-    match Backend::from_entry(&name, &entry) {
+    match Entry::from_json(&name, &entry) {
         Ok(_) => Ok(Draft { name, entry }),
         Err(source) => Err(PasteError::Entry { name, source }),
     }

@@ -2,15 +2,17 @@
 
 mod documents;
 mod edits;
+mod later_keys;
 mod parsing;
 mod pasting;
 mod patterns;
+mod profiles;
 #[cfg(unix)]
 mod resolving;
 mod schema;
 mod tokens;
 
-use mcp_router_config::{Config, ConfigFile, Keyring, Paths};
+use mcp_router_config::{Config, ConfigFile, Keyring, Paths, Settings};
 use proptest::test_runner::RngSeed;
 
 /// A router.json and a keyring that last for one test.
@@ -39,6 +41,10 @@ impl Scratch {
     fn config(&self) -> Config {
         self.file.load().unwrap().config
     }
+}
+
+fn settings(file: serde_json::Value) -> Settings {
+    Settings::parse(&file.to_string()).unwrap().settings
 }
 
 fn seeded(cases: u32) -> proptest::test_runner::Config {

@@ -192,3 +192,48 @@ fn each_obstacle_has_its_code_and_next_step() {
         );
     }
 }
+
+#[test]
+fn an_entry_in_the_workspace_starts_there_or_at_home() {
+    let scratch = Scratch::with("");
+    let (home, environment) = (scratch.folder.path(), scratch.environment(&[]));
+    let (own, shop) = (scratch.program("shop/api/run"), home.join("shop"));
+    let start = |mut entry: Value, workspace: Option<&Path>| {
+        entry["inWorkspace"] = true.into();
+        let entry = Entry::from_json("a", &entry).unwrap();
+        entry.resolve(&environment, workspace, &scratch.keyring)
+    };
+    let plain = || json!({"command": "tool"});
+    assert_eq!(process(start(plain(), Some(&shop))).cwd, shop);
+    assert_eq!(process(start(plain(), None)).cwd, home);
+    let gone = start(plain(), Some(&home.join("gone")));
+    assert_eq!(gone.unwrap_err().code(), "missing_folder");
+    let started = process(start(
+        json!({"command": "./run", "cwd": "api"}),
+        Some(&shop),
+    ));
+    assert_eq!((started.program, started.cwd), (own, shop.join("api")));
+}
+
+#[test]
+fn an_optional_variable_is_left_out_unless_it_or_the_host_sets_it() {
+    let scratch = Scratch::with("");
+    let environment = scratch.environment(&[("EMPTY", ""), ("OURS", "1"), ("BOTH", "ours")]);
+    let environment = environment.with_variables([("BOTH".into(), "the host's".into())]);
+    let members = json!({
+        "A": "${env:UNSET?}", "B": "${env:EMPTY?}", "C": "${env:OURS?}", "D": "${env:BOTH?}", "E": "<${env:UNSET?}>",
+    });
+    let expected = [None, Some(""), Some("1"), Some("the host's"), Some("<>")];
+    let local = json!({"command": "tool", "env": members});
+    let remote = json!({"url": "https://a.example", "headers": members});
+    for entry in [local, remote] {
+        let given = match scratch.resolve(entry, &environment, None).unwrap().target {
+            Target::Process(process) => process.env,
+            Target::Remote(remote) => remote.headers,
+        };
+        assert_eq!(
+            ["A", "B", "C", "D", "E"].map(|name| given.get(name).map(String::as_str)),
+            expected
+        );
+    }
+}

@@ -1,0 +1,148 @@
+//! A named limit on what a host may see and call.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+use ts_rs::TS;
+
+use super::decode::{nearest, one_or_many};
+use super::glob;
+use super::host_names::names_host;
+use crate::ToolPatterns;
+
+/// Limits that only ever narrow. With "hosts" or "workspaces", they apply there by themselves.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Profile {
+    /// The servers that stay; all where absent. * stands for any text, a leading ! makes an
+    /// exception, and the last entry that matches decides.
+    #[serde(deserialize_with = "some_list")]
+    pub backends: Option<Vec<String>>,
+    /// Tools that are never listed, found or called.
+    pub disabled_tools: ToolPatterns,
+    /// Tools that run only after you have agreed to the call.
+    pub confirm_tools: ToolPatterns,
+    /// Leave only the tools that call_read_tool may call.
+    pub read_only: bool,
+    /// It applies in these hosts, for example "cursor" or "claude-code".
+    #[serde(deserialize_with = "one_or_many")]
+    pub hosts: Vec<String>,
+    /// It applies in windows on these folders, or on folders within them.
+    #[serde(deserialize_with = "one_or_many")]
+    pub workspaces: Vec<String>,
+}
+
+fn some_list<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<String>>, D::Error> {
+    let list = Option::<ToolPatterns>::deserialize(from)?;
+    Ok(list.map(|list| list.as_slice().to_vec()))
+}
+
+/// An entry of `backends` as whether it allows, and its pattern. A server's name may begin with
+/// `!` too, so an entry that is the very name allows it.
+pub(crate) fn rule_for<'a>(entry: &'a str, name: &str) -> (bool, &'a str) {
+    match entry.trim().strip_prefix('!') {
+        Some(exception) if entry.trim() != name.trim() => (false, exception.trim()),
+        _ => (true, entry.trim()),
+    }
+}
+
+pub(crate) fn list_allows(list: &[String], name: &str) -> bool {
+    let mut rules = list.iter().map(|entry| rule_for(entry, name));
+    let last = rules.rfind(|(_, pattern)| glob(pattern, name));
+    last.is_some_and(|(allows, _)| allows)
+}
+
+fn is_exception(entry: &str) -> bool {
+    entry.trim().starts_with('!')
+}
+
+impl Profile {
+    /// Whether `backends` leaves the server of this name.
+    pub fn allows_backend(&self, name: &str) -> bool {
+        (self.backends.as_ref()).is_none_or(|list| list_allows(list, name))
+    }
+
+    /// Whether it applies by itself, where its `hosts` and `workspaces` match.
+    pub fn is_scoped(&self) -> bool {
+        !self.hosts.is_empty() || !self.workspaces.is_empty()
+    }
+
+    pub(super) fn admits_host(&self, client_name: Option<&str>) -> bool {
+        let names_it = |client| self.hosts.iter().any(|host| names_host(host, client));
+        self.hosts.is_empty() || client_name.is_some_and(names_it)
+    }
+
+    /// One profile that narrows exactly as both do. `None` if they apply in different places, or
+    /// if an exception of one could lift a limit of the other; they must then stay two.
+    pub fn merged_with(&self, other: &Self) -> Option<Self> {
+        if (&self.hosts, &self.workspaces) != (&other.hosts, &other.workspaces) {
+            return None;
+        }
+        let backends = match (&self.backends, &other.backends) {
+            (Some(own), Some(others)) if own != others => {
+                Some(without_excepted(own, others).or_else(|| without_excepted(others, own))?)
+            }
+            (own, others) => own.clone().or_else(|| others.clone()),
+        };
+        Some(Self {
+            backends,
+            disabled_tools: either(&self.disabled_tools, &other.disabled_tools)?,
+            confirm_tools: either(&self.confirm_tools, &other.confirm_tools)?,
+            read_only: self.read_only || other.read_only,
+            hosts: self.hosts.clone(),
+            workspaces: self.workspaces.clone(),
+        })
+    }
+}
+
+/// `list`, less what `all_but` leaves out, if that is `*` followed by exceptions alone.
+fn without_excepted(list: &[String], all_but: &[String]) -> Option<Vec<String>> {
+    let (first, exceptions) = all_but.split_first()?;
+    (first.trim() == "*" && exceptions.iter().all(|entry| is_exception(entry)))
+        .then(|| followed_by(list, exceptions))
+}
+
+/// A list that covers what either covers. The one without exceptions has the last word.
+fn either(one: &ToolPatterns, other: &ToolPatterns) -> Option<ToolPatterns> {
+    let (one, other) = (one.as_slice(), other.as_slice());
+    let is_plain = |list: &[String]| !list.iter().any(|entry| is_exception(entry));
+    let (first, last) = [(one, other), (other, one)]
+        .into_iter()
+        .find(|(first, last)| is_plain(last) || first == last)?;
+    Some(followed_by(first, last).into_iter().collect())
+}
+
+/// Of an entry that both have, only the later can ever decide.
+fn followed_by(first: &[String], last: &[String]) -> Vec<String> {
+    let kept = first.iter().filter(|entry| !last.contains(entry));
+    kept.chain(last).cloned().collect()
+}
+
+/// A profile was asked for that router.json does not have. That never means "no limits".
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("router.json has no profile called {name:?}; {advice}")]
+#[non_exhaustive]
+pub struct UnknownProfile {
+    pub name: String,
+    advice: String,
+}
+
+impl UnknownProfile {
+    pub fn code(&self) -> &'static str {
+        "unknown_profile"
+    }
+
+    pub(super) fn check(name: &str, profiles: &IndexMap<String, Profile>) -> Result<(), Self> {
+        if profiles.contains_key(name) {
+            return Ok(());
+        }
+        let advice = match nearest(name, profiles.keys().map(String::as_str)) {
+            Some(known) => format!("did you mean {known:?}?"),
+            None => "add it to \"profiles\", or name another".to_owned(),
+        };
+        let name = name.to_owned();
+        Err(Self { name, advice })
+    }
+}
