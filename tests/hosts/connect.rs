@@ -67,11 +67,11 @@ fn what_a_host_cannot_do_is_refused_before_anything_is_written() {
     let home = Home::new();
     assert_says(&home.run(&["connect", "emacs"]), 2, &["claude-code"]);
     assert_says(
-        &home.run(&["connect", "codex", "--hook"]),
+        &home.run(&["connect", "vscode", "--hook"]),
         1,
         &["no prompt hook"],
     );
-    assert!(!home.path().join(".codex").exists());
+    assert!(!home.path().join(".config/Code").exists());
 }
 
 #[test]

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use ts_rs::TS;
 
-use crate::file::HostFile;
-use crate::{HOSTS, Host, HostError, Hosts};
+use crate::file::{HostFile, resolve};
+use crate::{Host, HostError, Hosts};
 
 /// The name of the router's entry in every host.
 pub const ENTRY_NAME: &str = "router";
@@ -54,7 +54,7 @@ pub struct Disconnected {
 impl Hosts {
     /// Every known host, installed or not.
     pub fn detect(&self) -> Vec<HostState> {
-        HOSTS.iter().map(|host| self.state(host)).collect()
+        Host::all().map(|host| self.state(host)).collect()
     }
 
     pub fn state(&self, host: &'static Host) -> HostState {
@@ -75,6 +75,9 @@ impl Hosts {
             name: host.name.to_owned(),
             installed: path.exists()
                 || has_own_folder(&path)
+                || (host.own_folder.iter())
+                    .filter_map(|place| resolve(place, &self.environment))
+                    .any(|folder| folder.is_dir())
                 || self
                     .hook_file(host)
                     .is_some_and(|file| has_own_folder(&file)),
@@ -109,21 +112,18 @@ impl Hosts {
             Vec::new()
         };
         let mut file = HostFile::open(&self.file_of(host))?;
-        file.object(&[host.servers_key])?;
-        let entry = [host.servers_key, ENTRY_NAME];
-        let was_connected = file
-            .get(&entry)
-            .is_some_and(|entry| self.starts_router(entry));
+        file.servers(host, None)?;
+        let was_connected = self.own_entry(host, &file).is_some();
         let mut restored = Vec::new();
         for (origin, entry) in returning {
-            let path = origin.path(host);
-            if file.get(&path).is_none() {
-                file.set(&path, &entry);
+            let project = origin.project.as_deref();
+            if file.server(host, project, &origin.name).is_none() {
+                file.set_server(host, project, &origin.name, &entry);
                 restored.push(origin.name);
             }
         }
         if was_connected {
-            file.remove(&entry);
+            file.remove_server(host, None, ENTRY_NAME);
         }
         file.save()?;
         if put_back {
@@ -138,52 +138,6 @@ impl Hosts {
         })
     }
 
-    /// The entry that `connect` would write, or the error that it would meet.
-    pub fn plan_connect(&self, host: &Host) -> Result<Value, HostError> {
-        self.check_connectable(host, &HostFile::open(&self.file_of(host))?)?;
-        Ok(self.entry_for(host))
-    }
-
-    fn entry_for(&self, host: &Host) -> Value {
-        let mut entry = if host.typed {
-            json!({ "type": "stdio" })
-        } else {
-            json!({})
-        };
-        entry["command"] = self.binary.to_string_lossy().into();
-        entry["args"] = json!(["-c", self.config.path().to_string_lossy(), "--launch-app"]);
-        entry
-    }
-
-    pub(crate) fn check_connectable(&self, host: &Host, file: &HostFile) -> Result<(), HostError> {
-        let servers = file.object(&[host.servers_key])?;
-        match servers.and_then(|servers| servers.get(ENTRY_NAME)) {
-            Some(entry) if !self.starts_router(entry) => Err(HostError::NameTaken {
-                path: file.path.clone(),
-            }),
-            _ => Ok(()),
-        }
-    }
-
-    /// Adds the entry or brings it up to date. Keys that the user added to it stay.
-    pub(crate) fn add_entry(&self, host: &Host, file: &mut HostFile) -> Result<(), HostError> {
-        self.check_connectable(host, file)?;
-        let entry = self.entry_for(host);
-        let key = |key| [host.servers_key, ENTRY_NAME, key];
-        if file.get(&[host.servers_key, ENTRY_NAME]).is_none() {
-            file.set(&[host.servers_key, ENTRY_NAME], &entry);
-        }
-        for name in ["command", "args"] {
-            file.set(&key(name), &entry[name]);
-        }
-        for (name, off) in [("disabled", true), ("enabled", false)] {
-            if file.get(&key(name)) == Some(&off.into()) {
-                file.remove(&key(name));
-            }
-        }
-        Ok(())
-    }
-
     /// Saves a file that has the entry, once the router.json that the entry names exists.
     pub(crate) fn save_connected(&self, host: &Host, file: HostFile) -> Result<bool, HostError> {
         self.config.create()?;
@@ -195,13 +149,10 @@ impl Hosts {
     }
 
     pub(crate) fn connection(&self, host: &Host, file: &HostFile) -> Connection {
-        let Some(entry) = file
-            .get(&[host.servers_key, ENTRY_NAME])
-            .filter(|entry| self.starts_router(entry))
-        else {
+        let Some(entry) = self.own_entry(host, file) else {
             return Connection::None;
         };
-        let words = words(entry);
+        let words = words(&entry);
         let named_config = words
             .windows(2)
             .find(|pair| pair[0] == "-c" || pair[0] == "--config");
@@ -216,6 +167,11 @@ impl Hosts {
         } else {
             Connection::Connected
         }
+    }
+
+    fn own_entry(&self, host: &Host, file: &HostFile) -> Option<Value> {
+        file.server(host, None, ENTRY_NAME)
+            .filter(|entry| self.starts_router(entry))
     }
 
     /// Whether an entry, of whatever name, starts this program.

@@ -4,11 +4,11 @@ use std::io;
 use std::path::PathBuf;
 
 use mcp_router_config::jsonc::SyntaxError;
-use mcp_router_config::{ConfigError, EditError, HOST_IDS, ResolveError};
+use mcp_router_config::{ALL_HOST_IDS, ConfigError, EditError, ResolveError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum HostError {
-    #[error("unknown host {id:?}; the known hosts are: {}", HOST_IDS.join(", "))]
+    #[error("unknown host {id:?}; the known hosts are: {}", ALL_HOST_IDS.join(", "))]
     UnknownHost { id: String },
     #[error("cannot read {}: {source}", path.display())]
     Read { path: PathBuf, source: io::Error },
@@ -24,7 +24,7 @@ pub enum HostError {
     },
     #[error("{} has another server called \"router\"; rename that one and try again", path.display())]
     NameTaken { path: PathBuf },
-    #[error("{host} has no prompt hook; Cursor and Claude Code have")]
+    #[error("{host} has no prompt hook; Cursor, Claude Code, Codex and Gemini CLI have")]
     NoHook { host: &'static str },
     #[error("the mcp-router program is not at {}; install the app again", path.display())]
     NoBinary { path: PathBuf },

@@ -4,10 +4,12 @@
 
 mod connection;
 mod dialect;
+mod entry;
 mod error;
 mod file;
 pub mod hook;
 mod import;
+mod shape;
 mod table;
 
 use std::path::PathBuf;
@@ -49,8 +51,20 @@ impl Hosts {
         }
     }
 
+    /// Of several files that a host has: the one with the router's entry, else with any server.
     fn file_of(&self, host: &Host) -> PathBuf {
-        file::locate(host.files, &self.environment)
+        let mut files = file::candidates(host.files, &self.environment);
+        files.retain(|path| path.exists());
+        let holding = |wanted: fn(&str) -> bool| {
+            files.iter().filter(|_| files.len() > 1).find(|path| {
+                let servers = file::HostFile::open(path).and_then(|file| file.servers(host, None));
+                servers.is_ok_and(|servers| servers.iter().any(|(name, _)| wanted(name)))
+            })
+        };
+        let chosen = holding(|name| name == ENTRY_NAME).or_else(|| holding(|_| true));
+        chosen
+            .cloned()
+            .unwrap_or_else(|| file::locate(host.files, &self.environment))
     }
 
     /// Keeps the app and the command line from changing hosts at the same moment.

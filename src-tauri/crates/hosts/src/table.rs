@@ -1,8 +1,15 @@
 //! Everything that differs from one host to the next.
 
+mod first;
+mod more;
+mod shapes;
+
 use mcp_router_config::host_id;
 
 use crate::HostError;
+use crate::shape::Shape;
+
+pub use first::HOSTS;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Host {
@@ -11,9 +18,14 @@ pub struct Host {
     pub name: &'static str,
     /// How to make it read its file and fetch the tool list again.
     pub reload: &'static str,
-    /// Where its file may be. The last is used when none exists. A `.toml` file is TOML.
+    /// Where its file may be. The last is used when none exists. Its ending gives its format.
     pub(crate) files: &'static [Place],
+    /// The folder that shows it to be installed, where that is not its file's.
+    pub(crate) own_folder: Option<Place>,
+    /// The keys without which it refuses its file, with the values for a new one.
+    pub(crate) required: &'static [(&'static str, &'static str)],
     pub(crate) servers_key: &'static str,
+    pub(crate) shape: &'static Shape,
     /// The file, within a project, that holds the project's own servers.
     pub(crate) project_file: Option<&'static str>,
     pub(crate) variables: Variables,
@@ -21,6 +33,8 @@ pub struct Host {
     pub(crate) url_key: &'static str,
     /// Whether its entries say their `type`.
     pub(crate) typed: bool,
+    /// The time limits of the router's entry, in the usual shape.
+    pub(crate) waits: &'static [(&'static str, u64)],
     /// Whether it starts servers in the open folder, and not in the home folder.
     pub(crate) starts_in_project: bool,
     pub(crate) hook: Option<Hook>,
@@ -31,6 +45,12 @@ pub(crate) enum Place {
     Home(&'static str),
     /// In the OS config folder.
     Config(&'static str),
+    /// In `XDG_CONFIG_HOME` or `~/.config`, on every OS.
+    Xdg(&'static str),
+    /// The same, but on Windows the second path, in `APPDATA`.
+    XdgOrAppData(&'static str, &'static str),
+    /// Counts only if the file is there, as where an earlier version kept it.
+    IfPresent(&'static Place),
     /// In the folder that a variable names, if it is set.
     Variable(&'static str, &'static str),
     /// In the copy of the config folder that Windows keeps for an MSIX package.
@@ -57,6 +77,21 @@ pub(crate) struct Hook {
     pub files: &'static [Place],
     pub event: &'static str,
     pub format: HookFormat,
+    /// In the host's own unit.
+    pub timeout: u32,
+    pub on_windows: OnWindows,
+    /// What the user must do before the host runs it.
+    pub approval: Option<&'static str>,
+}
+
+/// How a hook names its program on Windows, where no quoting suits every shell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OnWindows {
+    /// With `args`, and so without a shell.
+    Arguments,
+    PowerShell,
+    /// For PowerShell in `commandWindows`, beside a `command` for other shells.
+    SecondCommand,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,127 +102,42 @@ pub(crate) enum HookFormat {
     Grouped,
 }
 
-pub static HOSTS: [Host; 7] = [
-    Host {
-        id: "cursor",
-        name: "Cursor",
-        reload: "In Cursor's MCP settings, switch \"router\" off and on again.",
-        files: &[Place::Home(".cursor/mcp.json")],
-        servers_key: "mcpServers",
-        project_file: Some(".cursor/mcp.json"),
-        variables: Variables::Editor,
-        url_key: "url",
-        typed: false,
-        starts_in_project: false,
-        hook: Some(Hook {
-            files: &[Place::Home(".cursor/hooks.json")],
-            event: "beforeSubmitPrompt",
-            format: HookFormat::Flat,
-        }),
-    },
-    Host {
-        id: "claude-desktop",
-        name: "Claude Desktop",
-        reload: "Quit Claude Desktop and open it again.",
-        files: &[
-            Place::Packaged("Claude_", "Claude/claude_desktop_config.json"),
-            Place::Config("Claude/claude_desktop_config.json"),
-        ],
-        servers_key: "mcpServers",
-        project_file: None,
-        variables: Variables::None,
-        url_key: "url",
-        typed: false,
-        starts_in_project: false,
-        hook: None,
-    },
-    Host {
-        id: "claude-code",
-        name: "Claude Code",
-        reload: "Start a new Claude Code session, or reconnect \"router\" under /mcp.",
-        files: &[
-            Place::Variable("CLAUDE_CONFIG_DIR", ".claude.json"),
-            Place::Home(".claude.json"),
-        ],
-        servers_key: "mcpServers",
-        project_file: Some(".mcp.json"),
-        variables: Variables::Braced,
-        url_key: "url",
-        typed: true,
-        starts_in_project: true,
-        hook: Some(Hook {
-            files: &[
-                Place::Variable("CLAUDE_CONFIG_DIR", "settings.json"),
-                Place::Home(".claude/settings.json"),
-            ],
-            event: "UserPromptSubmit",
-            format: HookFormat::Grouped,
-        }),
-    },
-    Host {
-        id: "vscode",
-        name: "VS Code",
-        reload: "In VS Code, run \"MCP: List Servers\" and restart \"router\".",
-        files: &[Place::Config("Code/User/mcp.json")],
-        servers_key: "servers",
-        project_file: Some(".vscode/mcp.json"),
-        variables: Variables::Editor,
-        url_key: "url",
-        typed: true,
-        starts_in_project: true,
-        hook: None,
-    },
-    Host {
-        id: "windsurf",
-        name: "Windsurf",
-        reload: "In Windsurf, press Refresh in the list of MCP servers.",
-        files: &[
-            Place::Config("devin/mcp_config.json"),
-            Place::Home(".codeium/windsurf/mcp_config.json"),
-        ],
-        servers_key: "mcpServers",
-        project_file: None,
-        variables: Variables::Editor,
-        url_key: "serverUrl",
-        typed: false,
-        starts_in_project: false,
-        hook: None,
-    },
-    Host {
-        id: "gemini-cli",
-        name: "Gemini CLI",
-        reload: "Start a new Gemini CLI session.",
-        files: &[Place::Home(".gemini/settings.json")],
-        servers_key: "mcpServers",
-        project_file: Some(".gemini/settings.json"),
-        variables: Variables::Shell,
-        url_key: "httpUrl",
-        typed: false,
-        starts_in_project: true,
-        hook: None,
-    },
-    Host {
-        id: "codex",
-        name: "Codex",
-        reload: "Start a new Codex session.",
-        files: &[
-            Place::Variable("CODEX_HOME", "config.toml"),
-            Place::Home(".codex/config.toml"),
-        ],
-        servers_key: "mcp_servers",
-        project_file: Some(".codex/config.toml"),
-        variables: Variables::Keys,
-        url_key: "url",
-        typed: false,
-        starts_in_project: true,
-        hook: None,
-    },
-];
+/// The router applies each server's own time limit, so the host's must not end a call first.
+const DAY_SECONDS: u64 = 86_400;
+const WAITS_A_DAY: &[(&str, u64)] = &[("timeout", DAY_SECONDS * 1000)];
+
+/// What a row says unless it says otherwise.
+const USUAL: Host = Host {
+    id: "",
+    name: "",
+    reload: "",
+    files: &[],
+    own_folder: None,
+    required: &[],
+    servers_key: "mcpServers",
+    shape: &Shape::USUAL,
+    project_file: None,
+    variables: Variables::None,
+    url_key: "url",
+    typed: false,
+    waits: &[],
+    starts_in_project: false,
+    hook: None,
+};
 
 impl Host {
+    /// Every known host.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        HOSTS.iter().chain(more::MORE_HOSTS)
+    }
+
+    /// What the user must do in the host before it runs the prompt hook.
+    pub fn hook_approval(&self) -> Option<&'static str> {
+        self.hook.as_ref()?.approval
+    }
+
     pub fn with_id(id: &str) -> Result<&'static Self, HostError> {
-        HOSTS
-            .iter()
+        Self::all()
             .find(|host| host.id == id)
             .ok_or_else(|| HostError::UnknownHost { id: id.to_owned() })
     }
@@ -195,5 +145,18 @@ impl Host {
     /// The host that gives this name in its MCP `clientInfo`.
     pub fn for_client(client_name: &str) -> Option<&'static Self> {
         Self::with_id(host_id(client_name)?).ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_import_and_the_engine_agree_on_where_a_host_starts_servers() {
+        for host in Host::all() {
+            let in_project = mcp_router_config::starts_servers_in_project(host.id);
+            assert_eq!(host.starts_in_project, in_project, "{}", host.id);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! `mcp-router disconnect`: takes the router out of a host, and offers to put its servers back.
 
-use mcp_router_config::HOST_IDS;
+use mcp_router_config::ALL_HOST_IDS;
 use mcp_router_hosts::Host;
 
 use super::connect::hosts;
@@ -11,7 +11,7 @@ use crate::question::yes_or_no;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_parser = HOST_IDS)]
+    #[arg(value_parser = ALL_HOST_IDS.to_vec())]
     host: String,
     /// Write the servers that were imported back to the host's file, with their tokens in plain text
     #[arg(long)]

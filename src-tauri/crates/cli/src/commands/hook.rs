@@ -15,7 +15,7 @@ const MAX_INPUT_BYTES: u64 = 16 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// cursor or claude-code
+    /// cursor, claude-code, codex or gemini-cli
     host: String,
 }
 

@@ -4,13 +4,22 @@ use super::host_names::names_host;
 
 /// A host's servers inherit the folder in which it was started, or its window's.
 const START_SERVERS_IN_PROJECT: &[&str] = &[
+    "amp",
     "claude-code",
     "codex",
+    "continue",
+    "copilot-cli",
+    "crush",
+    "factory-droid",
     "gemini-cli",
+    "goose",
+    "junie",
     "kilo-code",
+    "kiro",
     "opencode",
     "qwen-code",
     "vscode",
+    "zed",
 ];
 
 /// Cursor is said to as well, but it was never measured.

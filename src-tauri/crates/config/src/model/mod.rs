@@ -23,7 +23,7 @@ pub use backend::{Auth, Backend, RemoteKind, Transport};
 pub use config::{Config, EncoderChoice, IntentSettings, RouterModel, TelemetrySettings, ToolList};
 pub use entry::Entry;
 pub use host_habits::{searches_tools_itself, starts_servers_in_project};
-pub use host_id::{HOST_IDS, host_id};
+pub use host_id::{ALL_HOST_IDS, HOST_IDS, host_id, host_tool_name};
 pub use listing::ListingMode;
 pub use names::{MAX_TOOL_NAME_LEN, tool_prefix};
 pub use parse::{Loaded, LoadedSettings, MAX_BACKENDS, parse};

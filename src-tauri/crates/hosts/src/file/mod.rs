@@ -1,7 +1,10 @@
-//! A host's file, JSON or TOML, read and changed as one tree of values.
+//! A host's file, JSON, TOML or YAML, read and changed as one tree of values.
 
+mod line_ends;
 mod places;
+mod servers;
 mod toml;
+mod yaml;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,8 +15,10 @@ use serde_json::{Map, Value};
 
 use crate::HostError;
 use toml::TomlDocument;
+use yaml::YamlDocument;
 
-pub(crate) use places::locate;
+pub(crate) use places::{candidates, locate, resolve};
+pub(crate) use servers::steps;
 
 /// Claude Code keeps its history in the same file as its servers.
 const MAX_BYTES: usize = 64 << 20;
@@ -27,6 +32,7 @@ pub(crate) struct HostFile {
 enum Content {
     Json(Document),
     Toml(Box<TomlDocument>),
+    Yaml(YamlDocument),
 }
 
 impl HostFile {
@@ -37,13 +43,12 @@ impl HostFile {
             Ok(text) => text.unwrap_or_default(),
             Err(source) => return Err(HostError::Read { path, source }),
         };
-        let content = if path
-            .extension()
-            .is_some_and(|extension| extension == "toml")
-        {
-            TomlDocument::parse(&original).map(|document| Content::Toml(Box::new(document)))
-        } else {
-            Document::parse(&original).map(Content::Json)
+        let content = match path.extension().and_then(|ending| ending.to_str()) {
+            Some("toml") => {
+                TomlDocument::parse(&original).map(|document| Content::Toml(Box::new(document)))
+            }
+            Some("yaml" | "yml") => YamlDocument::parse(&original).map(Content::Yaml),
+            _ => Document::parse(&original).map(Content::Json),
         };
         match content {
             Ok(content) => Ok(Self {
@@ -59,6 +64,7 @@ impl HostFile {
         match &self.content {
             Content::Json(document) => document.get(path),
             Content::Toml(document) => document.get(path),
+            Content::Yaml(document) => document.get(path),
         }
     }
 
@@ -88,11 +94,11 @@ impl HostFile {
             .transpose()
     }
 
-    /// The places of keys that are given more than once, which TOML does not allow.
+    /// The places of keys that are given more than once, which only JSON allows.
     pub fn repeated_keys(&self) -> Vec<Vec<String>> {
         match &self.content {
             Content::Json(document) => document.repeated_keys(),
-            Content::Toml(_) => Vec::new(),
+            Content::Toml(_) | Content::Yaml(_) => Vec::new(),
         }
     }
 
@@ -100,6 +106,7 @@ impl HostFile {
         match &mut self.content {
             Content::Json(document) => document.set(path, value),
             Content::Toml(document) => document.set(path, value),
+            Content::Yaml(document) => document.set(path, value),
         }
     }
 
@@ -107,6 +114,7 @@ impl HostFile {
         match &mut self.content {
             Content::Json(document) => document.remove_keeping_comments(path),
             Content::Toml(document) => document.remove(path),
+            Content::Yaml(document) => document.remove(path),
         }
     }
 
@@ -115,6 +123,10 @@ impl HostFile {
         let text = match &self.content {
             Content::Json(document) => document.text(),
             Content::Toml(document) => document.text(),
+            Content::Yaml(document) => document.text().map_err(|source| HostError::Write {
+                path: self.path.clone(),
+                source,
+            })?,
         };
         remove_drafts(&self.path).ok();
         let changed = text != self.original;

@@ -6,15 +6,21 @@ use mcp_router_config::Environment;
 
 use crate::table::Place;
 
-/// The first place that has the file, else the first that has its folder, else the last.
-pub(crate) fn locate(places: &[Place], environment: &Environment) -> PathBuf {
-    let mut candidates = Vec::new();
+/// The paths that a host may read. A variable that is set rules out the others.
+pub(crate) fn candidates(places: &[Place], environment: &Environment) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
     for place in places {
         match (place, resolve(place, environment)) {
-            (Place::Variable(..), Some(chosen)) => return chosen,
-            (_, path) => candidates.extend(path),
+            (Place::Variable(..), Some(chosen)) => return vec![chosen],
+            (_, path) => paths.extend(path),
         }
     }
+    paths
+}
+
+/// The first place that has the file, else the first that has its folder, else the last.
+pub(crate) fn locate(places: &[Place], environment: &Environment) -> PathBuf {
+    let candidates = candidates(places, environment);
     let existing = candidates.iter().find(|path| path.exists());
     let with_folder = || {
         candidates
@@ -28,7 +34,7 @@ pub(crate) fn locate(places: &[Place], environment: &Environment) -> PathBuf {
         .unwrap_or_default()
 }
 
-fn resolve(place: &Place, environment: &Environment) -> Option<PathBuf> {
+pub(crate) fn resolve(place: &Place, environment: &Environment) -> Option<PathBuf> {
     let home = environment.home();
     let folder_in = |variable| {
         environment
@@ -39,17 +45,18 @@ fn resolve(place: &Place, environment: &Environment) -> Option<PathBuf> {
     let (folder, rest) = match place {
         Place::Home(rest) => (home.to_owned(), rest),
         Place::Variable(variable, rest) => (folder_in(variable)?, rest),
-        Place::Config(rest) if cfg!(windows) => (
+        Place::Config(rest) | Place::XdgOrAppData(_, rest) if cfg!(windows) => (
             folder_in("APPDATA").unwrap_or_else(|| home.join(r"AppData\Roaming")),
             rest,
         ),
         Place::Config(rest) if cfg!(target_os = "macos") => {
             (home.join("Library/Application Support"), rest)
         }
-        Place::Config(rest) => (
+        Place::Config(rest) | Place::Xdg(rest) | Place::XdgOrAppData(rest, _) => (
             folder_in("XDG_CONFIG_HOME").unwrap_or_else(|| home.join(".config")),
             rest,
         ),
+        Place::IfPresent(place) => return resolve(place, environment).filter(|path| path.exists()),
         Place::Packaged(family, rest) => {
             let mut packages = folder_in("LOCALAPPDATA")?
                 .join("Packages")

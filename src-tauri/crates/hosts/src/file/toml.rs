@@ -1,7 +1,5 @@
 //! Editing Codex's TOML as the JSON files are edited.
 
-use std::collections::HashMap;
-
 use mcp_router_config::jsonc::SyntaxError;
 use serde::Serialize;
 use serde_json::Value;
@@ -9,7 +7,7 @@ use toml_edit::ser::ValueSerializer;
 use toml_edit::visit::{self, Visit};
 use toml_edit::{DocumentMut, Item, RawString, Table, TableLike};
 
-const BOM: &str = "\u{feff}";
+use super::line_ends::{BOM, saved_like};
 
 pub(super) struct TomlDocument {
     document: DocumentMut,
@@ -42,18 +40,7 @@ impl TomlDocument {
         if !self.edited {
             return self.original.clone();
         }
-        let mut text = self.document.to_string();
-        if !self.original.is_empty() && !self.original.ends_with('\n') && text.ends_with('\n') {
-            text.pop();
-        }
-        if self.original.contains("\r\n") {
-            text = with_line_ends_of(self.original.trim_start_matches(BOM), &text);
-        }
-        if self.original.starts_with(BOM) {
-            format!("{BOM}{text}")
-        } else {
-            text
-        }
+        saved_like(&self.original, self.document.to_string())
     }
 
     pub fn get(&self, path: &[&str]) -> Option<&Value> {
@@ -188,27 +175,6 @@ impl<'doc> Visit<'doc> for Comments {
         let trailing = value.as_array().map(|array| array.trailing());
         self.add([trailing, value.decor().suffix()]);
     }
-}
-
-/// Ends each line as the original ended it, and new lines with CRLF.
-fn with_line_ends_of(original: &str, text: &str) -> String {
-    let content = |line: &str| line.trim_end_matches(['\r', '\n']).to_owned();
-    let mut originals: HashMap<_, Vec<_>> = HashMap::new();
-    for line in original
-        .split_inclusive('\n')
-        .rev()
-        .filter(|line| line.ends_with('\n'))
-    {
-        originals.entry(content(line)).or_default().push(line);
-    }
-    let lines = text.split_inclusive('\n').map(|line| {
-        if !line.ends_with('\n') {
-            return line.to_owned();
-        }
-        let known = originals.get_mut(&content(line)).and_then(Vec::pop);
-        known.map_or_else(|| content(line) + "\r\n", str::to_owned)
-    });
-    lines.collect()
 }
 
 fn to_json(document: &DocumentMut) -> Value {

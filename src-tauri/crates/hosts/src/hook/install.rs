@@ -1,15 +1,13 @@
 //! Adding the prompt hook to a host's settings, and taking it out again.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::connection::PROGRAM;
-use crate::file::{HostFile, locate};
+use super::command::Command;
+use crate::file::{HostFile, locate, steps};
 use crate::table::{Hook, HookFormat};
 use crate::{Host, HostError, Hosts};
-
-const TIMEOUT_SECONDS: u32 = 5;
 
 impl Hosts {
     /// Installs or removes the hook, and leaves the user's other hooks alone.
@@ -35,15 +33,14 @@ impl Hosts {
     pub(crate) fn write_hook(&self, host: &Host, on: bool) -> Result<(), HostError> {
         let (hook, mut file) = self.open_hooks(host)?;
         let event = ["hooks", hook.event];
-        let command = format!(
-            "{} hook {} -c {}",
-            quoted(&self.binary),
-            host.id,
-            quoted(self.config.path())
-        );
+        let command = self
+            .hook_command(host)
+            .members(hook.on_windows, cfg!(windows));
         match self.own_hook(host, hook, &file) {
             Some(place) if on => {
-                file.set(&[steps(&place), vec!["command"]].concat(), &command.into())
+                for (key, value) in &command {
+                    file.set(&[steps(&place), vec![key]].concat(), value);
+                }
             }
             Some(place) => {
                 // What held nothing but this hook goes with it.
@@ -61,10 +58,13 @@ impl Hosts {
             }
             None if on => {
                 let mut hooks = file.list(&event)?.cloned().unwrap_or_default();
+                let mut own = Value::Object(command);
+                own["timeout"] = hook.timeout.into();
                 hooks.push(match hook.format {
-                    HookFormat::Flat => json!({ "command": command, "timeout": TIMEOUT_SECONDS }),
+                    HookFormat::Flat => own,
                     HookFormat::Grouped => {
-                        json!({ "hooks": [{ "type": "command", "command": command, "timeout": TIMEOUT_SECONDS }] })
+                        own["type"] = "command".into();
+                        json!({ "hooks": [own] })
                     }
                 });
                 if hook.format == HookFormat::Flat && file.get(&["version"]).is_none() {
@@ -75,6 +75,14 @@ impl Hosts {
             None => {}
         }
         file.save().map(drop)
+    }
+
+    fn hook_command(&self, host: &Host) -> Command {
+        Command {
+            program: self.binary.to_string_lossy().into_owned(),
+            host_id: host.id,
+            config: self.config.path().to_string_lossy().into_owned(),
+        }
     }
 
     fn open_hooks<'h>(&self, host: &'h Host) -> Result<(&'h Hook, HostFile), HostError> {
@@ -91,15 +99,8 @@ impl Hosts {
 
     /// The place of the router's hook, wherever its program was when it was installed.
     fn own_hook(&self, host: &Host, hook: &Hook, file: &HostFile) -> Option<Vec<String>> {
-        let subcommand = format!(" hook {}", host.id);
-        let is_own = |entry: &Value| {
-            let program = entry["command"]
-                .as_str()
-                .and_then(|command| command.split_once(&subcommand));
-            program.is_some_and(|(program, _)| {
-                program.contains(PROGRAM) || program == quoted(&self.binary)
-            })
-        };
+        let command = self.hook_command(host);
+        let is_own = |entry: &Value| command.is_in(entry);
         let entries = file.get(&["hooks", hook.event])?.as_array()?;
         entries.iter().enumerate().find_map(|(index, entry)| {
             let mut place = vec!["hooks".to_owned(), hook.event.to_owned(), index.to_string()];
@@ -118,32 +119,10 @@ impl Hosts {
     }
 }
 
-fn steps(place: &[String]) -> Vec<&str> {
-    place.iter().map(String::as_str).collect()
-}
-
 fn is_alone(file: &HostFile, path: &[&str]) -> bool {
     match file.get(&path[..path.len() - 1]) {
         Some(Value::Array(items)) => items.len() == 1,
         Some(Value::Object(object)) => object.len() == 1,
         _ => false,
     }
-}
-
-/// A path as one word of the shell that runs the hook.
-fn quoted(path: &Path) -> String {
-    let path = path.to_string_lossy();
-    if cfg!(windows) {
-        // Forward slashes suit cmd, PowerShell and Git Bash alike.
-        let path = path.replace('\\', "/");
-        let is_plain = path
-            .chars()
-            .all(|c| c.is_alphanumeric() || "/:._-".contains(c));
-        return if is_plain {
-            path
-        } else {
-            format!("\"{path}\"")
-        };
-    }
-    shlex::try_quote(&path).unwrap_or_default().into_owned()
 }

@@ -1,5 +1,6 @@
 //! The prompt hook as hosts speak it: what they send, and what they expect back.
 
+mod command;
 mod install;
 
 use std::path::PathBuf;
@@ -17,7 +18,7 @@ pub struct Prompt {
     pub workspaces: Vec<PathBuf>,
 }
 
-/// Reads a hook's standard input in either host's form, as Cursor runs Claude Code's hooks too.
+/// Reads a hook's standard input in any host's form, as Cursor runs Claude Code's hooks too.
 pub fn read_prompt(input: &[u8]) -> Option<Prompt> {
     let input: Value =
         serde_json::from_str(String::from_utf8_lossy(input).trim_start_matches('\u{feff}')).ok()?;

@@ -155,8 +155,8 @@ impl Hosts {
                     break;
                 }
                 if file
-                    .get(&source.path())
-                    .is_some_and(|entry| *entry != source.entry)
+                    .server(host, source.project.as_deref(), &source.name)
+                    .is_some_and(|entry| entry != source.entry)
                 {
                     result.outcome = ImportOutcome::Stayed;
                     result.reason = Some(format!(
@@ -165,14 +165,16 @@ impl Hosts {
                     ));
                 } else {
                     origins.push(Origin::new(source, extras, backend, self.config.path()));
-                    leaving.push(source.path());
+                    leaving.push(source);
                 }
             }
         }
         self.record_origins(origins)?;
         // Added first, the entry takes its indentation from those that are about to go.
         self.add_entry(host, &mut file)?;
-        leaving.iter().for_each(|path| file.remove(path));
+        for source in leaving {
+            file.remove_server(host, source.project.as_deref(), &source.name);
+        }
         self.save_connected(host, file).map(drop)
     }
 }

@@ -65,10 +65,9 @@ impl Move {
         self.reason = Some(reason.into());
     }
 
-    fn of(source: Source, repeated_keys: &[Vec<String>]) -> Self {
-        // The earlier entry, and its tokens, would be deleted without having moved.
-        let translated = if repeated_keys.iter().any(|path| *path == source.path()) {
-            Err("the file has several entries of this name; rename or delete the others".to_owned())
+    fn of(source: Source) -> Self {
+        let translated = if let Some(obstacle) = source.obstacle.clone() {
+            Err(obstacle)
         } else {
             to_router(source.host, &source.entry, source.project.as_deref())
         };
@@ -132,9 +131,8 @@ impl Hosts {
         for host in requested_hosts(request)? {
             let file = HostFile::open(&self.file_of(host))?;
             self.check_connectable(host, &file)?;
-            let repeated_keys = file.repeated_keys();
             for source in self.sources(host, &file)? {
-                let new = Move::of(source, &repeated_keys);
+                let new = Move::of(source);
                 // Twins in one host are two processes, each with its own state.
                 match moves
                     .iter_mut()

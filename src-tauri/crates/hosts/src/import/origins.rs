@@ -10,7 +10,7 @@ use mcp_router_config::{Backend, Config, write_atomically};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::sources::{Source, entry_path};
+use super::sources::Source;
 use crate::connection::real;
 use crate::dialect::to_host;
 use crate::{Host, HostError, Hosts};
@@ -20,7 +20,7 @@ use crate::{Host, HostError, Hosts};
 pub(crate) struct Origin {
     config_file: String,
     host: String,
-    project: Option<String>,
+    pub project: Option<String>,
     /// Its name in the host's file.
     pub name: String,
     /// Empty once another server has taken the name.
@@ -46,10 +46,6 @@ impl Origin {
             fingerprint: backend.launch_fingerprint(),
             extras: extras.clone(),
         }
-    }
-
-    pub fn path(&self, host: &Host) -> Vec<&str> {
-        entry_path(host, self.project.as_deref(), &self.name)
     }
 
     fn place(&self) -> (&str, &str, Option<&str>, &str) {

@@ -11,7 +11,7 @@ use super::ImportRequest;
 use super::moves::{Move, requested_hosts};
 use crate::connection::real;
 use crate::file::HostFile;
-use crate::{Connection, HOSTS, Host, HostError, Hosts};
+use crate::{Connection, Host, HostError, Hosts};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct ImportPlan {
@@ -74,8 +74,7 @@ impl Hosts {
     pub fn plan_import(&self, request: &ImportRequest) -> Result<ImportPlan, HostError> {
         let config = self.config.load_or_default()?.config;
         let (requested, moves) = (requested_hosts(request)?, self.moves(request, &config)?);
-        let changes = HOSTS
-            .iter()
+        let changes = Host::all()
             .filter_map(|host| self.change_to(host, requested.contains(&host), &moves, &config));
         let hosts: Vec<_> = changes.collect();
         let mut warnings = Vec::new();

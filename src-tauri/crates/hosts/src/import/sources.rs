@@ -12,24 +12,15 @@ pub(crate) struct Source {
     /// Claude Code keeps the servers that a user added to one project in its global file.
     pub project: Option<String>,
     pub name: String,
+    /// In the usual shape.
     pub entry: Value,
+    /// Why only the host can run it, or why it cannot be taken out of the file.
+    pub obstacle: Option<String>,
     /// Switched off by a list beside the entries.
     pub listed_as_off: bool,
 }
 
-/// The keys that lead to an entry.
-pub(super) fn entry_path<'a>(host: &Host, project: Option<&'a str>, name: &'a str) -> Vec<&'a str> {
-    let project = project
-        .into_iter()
-        .flat_map(|project| ["projects", project]);
-    project.chain([host.servers_key, name]).collect()
-}
-
 impl Source {
-    pub fn path(&self) -> Vec<&str> {
-        entry_path(self.host, self.project.as_deref(), &self.name)
-    }
-
     pub fn key(&self) -> String {
         match &self.project {
             Some(project) => format!("{}:{project}:{}", self.host.id, self.name),
@@ -50,17 +41,21 @@ impl Hosts {
             .and_then(Value::as_object)
             .into_iter()
             .flatten();
-        let in_projects =
-            projects.map(|(folder, project)| (Some(folder), project[host.servers_key].as_object()));
-        let groups = [(None, file.object(&[host.servers_key])?)]
+        let in_projects = projects.map(|(folder, _)| {
+            (
+                Some(folder),
+                file.servers(host, Some(folder)).unwrap_or_default(),
+            )
+        });
+        let groups = [(None, file.servers(host, None)?)]
             .into_iter()
             .chain(in_projects);
 
+        let repeated = file.repeated_servers(host);
         let mut sources = Vec::new();
         for (project, servers) in groups {
             for (name, entry) in servers
-                .into_iter()
-                .flatten()
+                .iter()
                 .filter(|(_, entry)| !self.starts_router(entry))
             {
                 let lists = |path: &[&str]| {
@@ -78,6 +73,12 @@ impl Hosts {
                     project: project.cloned(),
                     name: name.clone(),
                     entry: entry.clone(),
+                    // The earlier entry, and its tokens, would be deleted without having moved.
+                    obstacle: if repeated.contains(&(project.cloned(), name.clone())) {
+                        Some("the file has several entries of this name; rename or delete the others".to_owned())
+                    } else {
+                        host.shape.obstacle(host.name, entry)
+                    },
                     listed_as_off: off_in_project == Some(true)
                         || lists(&["mcp", "excluded"]) == Some(true)
                         || lists(&["mcp", "allowed"]) == Some(false),

@@ -10,8 +10,11 @@ fn every_host_connects_and_disconnects_from_nothing() {
         HOSTS.each_ref().map(|host| host.id),
         mcp_router_config::HOST_IDS
     );
+    let ids: Vec<_> = Host::all().map(|host| host.id).collect();
+    assert_eq!(ids, mcp_router_config::ALL_HOST_IDS);
     let home = Home::new();
-    for host in &HOSTS {
+    for host in Host::all() {
+        assert_eq!(Host::for_client(host.id), Some(host));
         assert_eq!(Host::for_client(host.name), Some(host));
         assert!(!home.state(host.id).installed, "{}", host.id);
         assert!(home.hosts.connect(host.id).unwrap());

@@ -31,7 +31,7 @@ fn an_entry_means_the_same_behind_the_router_and_comes_back_as_it_was() {
         (
             "gemini-cli",
             ".gemini/settings.json",
-            json!({"httpUrl": url, "trust": true, "timeout": 5000, "oauth": {"clientId": "i", "clientSecret": "s"}}),
+            json!({"url": url, "type": "http", "trust": true, "timeout": 5000, "oauth": {"clientId": "i", "clientSecret": "s"}}),
             json!({"url": url, "type": "http", "timeout": 5000, "auth": {"CLIENT_ID": "i", "CLIENT_SECRET": "${keyring:a.CLIENT_SECRET}"}}),
         ),
     ] {

@@ -21,6 +21,18 @@ fn the_hook_joins_the_users_own_and_leaves_no_trace() {
             claude,
             "/hooks/UserPromptSubmit/0/hooks/0/command",
         ),
+        (
+            "codex",
+            ".codex/hooks.json",
+            r#"{"hooks": {"Stop": []}}"#,
+            "/hooks/UserPromptSubmit/0/hooks/0/command",
+        ),
+        (
+            "gemini-cli",
+            ".gemini/settings.json",
+            claude,
+            "/hooks/BeforeAgent/0/hooks/0/command",
+        ),
     ] {
         let home = Home::new();
         home.write(file, text);
@@ -46,7 +58,7 @@ fn the_hook_joins_the_users_own_and_leaves_no_trace() {
     assert_eq!(
         Home::new()
             .hosts
-            .set_hook("codex", true)
+            .set_hook("vscode", true)
             .unwrap_err()
             .code(),
         "host_has_no_hook"
@@ -82,6 +94,11 @@ fn a_note_goes_where_each_host_reads_it() {
     assert_eq!(
         answer("claude-code")["hookSpecificOutput"],
         json!({"hookEventName": "UserPromptSubmit", "additionalContext": "a \"note\""})
+    );
+    assert_eq!(answer("codex"), answer("claude-code"));
+    assert_eq!(
+        answer("gemini-cli")["hookSpecificOutput"]["hookEventName"],
+        "BeforeAgent"
     );
     assert_eq!(answer("unknown"), json!({"continue": true}));
 }

@@ -3,8 +3,11 @@
 
 mod connecting;
 mod dialects;
+mod every_host;
 mod hooks;
 mod importing;
+mod shapes;
+mod yaml;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -55,6 +58,17 @@ impl Home {
             .get(&[])
             .unwrap()
             .clone()
+    }
+
+    /// A host's file, in whichever format.
+    fn value(&self, file: &str) -> Value {
+        let text = self.read(file);
+        let text = text.trim_start_matches('\u{feff}');
+        match file.rsplit('.').next() {
+            Some("toml") => toml_edit::de::from_str(text).unwrap(),
+            Some("yaml") => yaml_serde::from_str(text).unwrap(),
+            _ => self.json(file),
+        }
     }
 
     fn state(&self, id: &str) -> HostState {

@@ -3,7 +3,7 @@
 mod import;
 mod preview;
 
-use mcp_router_config::{Environment, HOST_IDS, Keyring};
+use mcp_router_config::{ALL_HOST_IDS, Environment, Keyring};
 use mcp_router_hosts::{Host, Hosts, router_binary};
 
 use crate::context::Context;
@@ -12,12 +12,12 @@ use crate::output::line;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_parser = HOST_IDS)]
+    #[arg(value_parser = ALL_HOST_IDS.to_vec())]
     host: String,
     /// Move the host's servers behind the router, and their tokens to the keyring
     #[arg(long)]
     import: bool,
-    /// Also install the prompt hook (Cursor and Claude Code)
+    /// Also install the prompt hook (Cursor, Claude Code, Codex and Gemini CLI)
     #[arg(long)]
     hook: bool,
     /// Show what would change, and start and write nothing

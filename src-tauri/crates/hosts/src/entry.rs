@@ -1,0 +1,62 @@
+//! What the `router` entry says, and writing it into a host's file.
+
+use serde_json::{Value, json};
+
+use crate::file::HostFile;
+use crate::{ENTRY_NAME, Host, HostError, Hosts};
+
+impl Hosts {
+    /// The entry that `connect` would write, or the error that it would meet.
+    pub fn plan_connect(&self, host: &Host) -> Result<Value, HostError> {
+        let file = HostFile::open(&self.file_of(host))?;
+        self.check_connectable(host, &file)?;
+        Ok(file.spell(host, ENTRY_NAME, &self.entry_for(host, &file)))
+    }
+
+    pub(crate) fn check_connectable(&self, host: &Host, file: &HostFile) -> Result<(), HostError> {
+        file.servers(host, None)?;
+        match file.server(host, None, ENTRY_NAME) {
+            Some(entry) if !self.starts_router(&entry) => Err(HostError::NameTaken {
+                path: file.path.clone(),
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds the entry or brings it up to date.
+    pub(crate) fn add_entry(&self, host: &Host, file: &mut HostFile) -> Result<(), HostError> {
+        self.check_connectable(host, file)?;
+        for &(key, value) in host.required {
+            if file.get(&[key]).is_none() {
+                file.set(&[key], &value.into());
+            }
+        }
+        file.set_server(host, None, ENTRY_NAME, &self.entry_for(host, file));
+        Ok(())
+    }
+
+    /// In the usual shape. Keys that the user added or changed stay, but for a switch that is off.
+    fn entry_for(&self, host: &Host, file: &HostFile) -> Value {
+        let new = || {
+            if host.typed {
+                json!({ "type": "stdio" })
+            } else {
+                json!({})
+            }
+        };
+        let mut entry = file.server(host, None, ENTRY_NAME).unwrap_or_else(new);
+        entry["command"] = self.binary.to_string_lossy().into();
+        entry["args"] = json!(["-c", self.config.path().to_string_lossy(), "--launch-app"]);
+        if let Some(entry) = entry.as_object_mut() {
+            for &(key, limit) in host.waits {
+                entry.entry(key).or_insert(limit.into());
+            }
+            entry.retain(|key, value| match key.as_str() {
+                "disabled" => *value != true,
+                "enabled" => *value != false,
+                _ => true,
+            });
+        }
+        entry
+    }
+}
