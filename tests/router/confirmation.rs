@@ -24,7 +24,7 @@ fn doors() -> [(&'static str, Value); 3] {
 }
 
 fn yes() -> Value {
-    json!({"action": "accept", "content": {}})
+    json!({"action": "accept", "content": {"allow": true}})
 }
 
 #[test]
@@ -59,6 +59,7 @@ fn anything_but_a_yes_refuses_the_call() {
             answering(json!({"action": "decline"})),
             answering(json!({"action": "cancel"})),
             answering(json!({})),
+            answering(json!({"action": "accept", "content": {}})),
             plain.clone(),
         ] {
             let host = home.host_as(client);

@@ -158,3 +158,36 @@ fn a_frozen_engine_or_an_input_left_open_does_not_block_the_prompt() {
     let (mut hook, _input, _output) = home.spawn_piped(&mut home.router(&["hook", "cursor"]));
     assert!(hook.wait().success());
 }
+
+#[test]
+fn a_question_is_heard_wherever_it_stands_in_a_long_log() {
+    let home = home_with_servers(7);
+    fill_cache(&home);
+    let _engine = home.serve();
+    let log = "2026-03-01T09:30:00Z WARN retry=3 code=0x1f\n".repeat(300);
+
+    for (before, after) in [(&*log, ""), (&log, &log)] {
+        let note = first_note(|prompt| {
+            let prompt = format!("{before}{prompt}\n{after}");
+            cursor_hook(&home, &prompt, home.path())["additional_context"].take()
+        });
+        assert!(note.contains(WANTED), "{note}");
+    }
+}
+
+#[test]
+fn the_note_names_tools_as_the_hosts_model_must_call_them() {
+    let home = home_with_servers(7);
+    home.set("listing", json!({"claude-code": "all"}));
+    fill_cache(&home);
+    let _engine = home.serve();
+
+    let note = first_note(|prompt| {
+        let answer = claude_hook(&home, prompt, home.path());
+        json!(answer.contains("additionalContext").then_some(answer))
+    });
+    assert!(
+        note.contains(&format!("mcp__router__{WANTED}")) && !note.contains("call_tool"),
+        "{note}"
+    );
+}

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use mcp_router_config::{Paths, Redactor, write_atomically};
 use parking_lot::Mutex;
@@ -33,6 +34,10 @@ impl CacheFile {
             stamp: format!("{} {source}", env!("CARGO_PKG_VERSION")),
             writing: Mutex::default(),
         }
+    }
+
+    pub fn written_at(&self) -> Option<SystemTime> {
+        self.file.metadata().ok()?.modified().ok()
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Option<T> {

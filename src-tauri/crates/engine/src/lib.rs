@@ -14,33 +14,35 @@
 //! ```
 
 mod backend;
-mod builder;
 mod cache_file;
 mod catalogue;
+mod config_path;
 mod control;
 mod engine;
 mod host;
 pub mod http_server;
+#[cfg(test)]
+mod layers;
 pub mod limits;
 pub mod logging;
-mod pipeline;
 pub mod plugins;
 mod reload;
 pub mod remote;
+mod reports;
+mod search;
 mod services;
 pub mod socket;
+mod tools;
 mod usage;
-mod watch;
 pub mod wire;
 mod workspace;
 
-pub use builder::EngineBuilder;
-pub use control::RelevantTool;
-pub use control::reports::*;
-pub use engine::Engine;
+pub use control::route::RelevantTool;
+pub use engine::{Engine, EngineBuilder};
 pub use host::Attachment;
 pub use mcp_router_config as config;
 pub use mcp_router_routing as routing;
 pub use mcp_router_telemetry as telemetry;
-pub use pipeline::model_hub;
+pub use reports::*;
+pub use search::model_hub;
 pub use tokio_util::sync::CancellationToken;

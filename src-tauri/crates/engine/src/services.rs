@@ -1,32 +1,30 @@
-//! What all parts of one engine share.
+//! What all parts of one engine share: the config in force, the machine, and notices of change.
 
 use std::sync::Arc;
 
-use mcp_router_config::{Config, Environment, Keyring, Paths, Redactor};
+use mcp_router_config::{Environment, Keyring, Paths, Problem, Redactor, Settings};
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
-use tokio::sync::{OnceCell, Semaphore, watch};
+use tokio::sync::watch;
 use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::host::{Connection, Tasks};
-use crate::pipeline::router_model;
-use crate::plugins::{Chain, Plugin};
-use crate::remote::Remotes;
-use crate::workspace::Viewer;
-
-/// Backends that may be starting at once without a call waiting for them.
-const BACKGROUND_STARTS: usize = 12;
-
 /// The config in force, and what follows from it alone.
-pub(crate) struct Settings {
-    pub config: Arc<Config>,
+pub(crate) struct Applied {
+    pub config: Arc<Settings>,
     /// Without the variables that entries name, so that no backend inherits another's token.
     pub child_environment: Environment,
-    pub plugins: Chain,
     /// Goes up whenever a secret in the keyring is set or removed.
     pub secrets_revision: u64,
-    pub router_model_client: OnceCell<router_model::Client>,
+}
+
+/// What is wrong with router.json as it is now.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct ConfigProblems {
+    /// Why the whole file is refused.
+    pub refusal: Option<String>,
+    pub problems: Vec<Problem>,
 }
 
 pub(crate) struct Services {
@@ -34,49 +32,41 @@ pub(crate) struct Services {
     pub environment: Environment,
     pub keyring: Keyring,
     pub redactor: Redactor,
-    pub remotes: Remotes,
     pub runtime: Handle,
-    /// The backends' tasks, which a shutdown waits for.
-    pub supervisors: TaskTracker,
-    pub start_gate: Arc<Semaphore>,
-    pub hosts: Mutex<Vec<Arc<Connection>>>,
-    pub tasks: Tasks,
-    pub settings: watch::Sender<Arc<Settings>>,
+    /// The tasks that a shutdown waits for.
+    pub background: TaskTracker,
+    pub closing: CancellationToken,
+    pub applied: watch::Sender<Arc<Applied>>,
+    pub config_problems: Mutex<ConfigProblems>,
     /// Counts the changes to what hosts can list.
     pub generation: watch::Sender<u64>,
     pub changes: watch::Sender<()>,
 }
 
 impl Services {
-    pub fn new(paths: Paths, environment: Environment, plugins: Vec<Arc<dyn Plugin>>) -> Self {
-        let (keyring, redactor, config) =
-            (Keyring::new(&paths), Redactor::default(), Config::default());
-        let settings = Settings {
-            plugins: Chain::new(plugins, &config, &paths.log_dir),
+    pub fn new(paths: Paths, environment: Environment) -> Self {
+        let applied = Applied {
+            config: Arc::default(),
             child_environment: environment.clone(),
-            config: Arc::new(config),
             secrets_revision: 0,
-            router_model_client: OnceCell::new(),
         };
         Self {
-            remotes: Remotes::new(&paths, &environment, &keyring, &redactor),
+            keyring: Keyring::new(&paths),
+            redactor: Redactor::default(),
             runtime: Handle::current(),
-            supervisors: TaskTracker::new(),
-            start_gate: Arc::new(Semaphore::new(BACKGROUND_STARTS)),
-            hosts: Mutex::default(),
-            tasks: Tasks::default(),
-            settings: watch::Sender::new(Arc::new(settings)),
+            background: TaskTracker::new(),
+            closing: CancellationToken::new(),
+            applied: watch::Sender::new(Arc::new(applied)),
+            config_problems: Mutex::default(),
             generation: watch::Sender::new(0),
             changes: watch::Sender::new(()),
             paths,
             environment,
-            keyring,
-            redactor,
         }
     }
 
-    pub fn settings(&self) -> Arc<Settings> {
-        self.settings.borrow().clone()
+    pub fn applied(&self) -> Arc<Applied> {
+        self.applied.borrow().clone()
     }
 
     pub fn status_changed(&self) {
@@ -88,19 +78,6 @@ impl Services {
         self.status_changed();
     }
 
-    /// The attached hosts that have said who and where they are.
-    pub fn viewers(&self) -> Vec<Viewer> {
-        self.hosts
-            .lock()
-            .iter()
-            .filter_map(|host| host.settled_viewer())
-            .collect()
-    }
-
-    pub fn host(&self, id: u64) -> Option<Arc<Connection>> {
-        self.hosts.lock().iter().find(|host| host.id == id).cloned()
-    }
-
     /// Looks again after each change of status, and gives up at the deadline.
     pub async fn wait_until(&self, deadline: Instant, condition: impl Fn() -> bool) {
         let mut changes = self.changes.subscribe();
@@ -109,6 +86,20 @@ impl Services {
                 .await
                 .is_ok()
         {}
+    }
+
+    /// Runs work on the engine's runtime, and to its end even if the caller goes away.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> T {
+        finished(self.runtime.spawn(work).await).await
+    }
+
+    /// Runs a task until the engine shuts down.
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        self.runtime
+            .spawn(self.closing.clone().run_until_cancelled_owned(task));
     }
 
     /// Runs work that may wait for the disk or the keyring, off the thread that relays calls.

@@ -54,6 +54,7 @@ struct Stored {
 }
 
 pub(crate) struct Usage {
+    pub most_used_at_start: Arc<[Arc<str>]>,
     file: PathBuf,
     all: Mutex<Tallies>,
     /// Other engines write the same file, so only what is new here is added to it.
@@ -64,8 +65,10 @@ pub(crate) struct Usage {
 impl Usage {
     pub fn load(data_dir: &Path) -> Self {
         let file = data_dir.join("usage.json");
+        let all = read(&file).tools;
         Self {
-            all: Mutex::new(read(&file).tools),
+            most_used_at_start: heaviest_first(&all).into(),
+            all: Mutex::new(all),
             unsaved: Mutex::default(),
             dirty: Notify::new(),
             file,
@@ -111,7 +114,7 @@ impl Usage {
             tokio::time::sleep(SAVE_DELAY).await;
             let usage = self.clone();
             let _ = services
-                .supervisors
+                .background
                 .spawn_blocking(move || usage.save())
                 .await;
         }

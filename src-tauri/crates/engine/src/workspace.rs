@@ -6,11 +6,30 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::config_path::real_path;
+use crate::services::Services;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Root {
     uri: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
+    /// Its folder without links, once that has been looked up.
+    #[serde(skip)]
+    real: Option<PathBuf>,
+}
+
+impl Root {
+    fn folder(&self) -> Option<PathBuf> {
+        let bare_path = || {
+            Path::new(&self.uri)
+                .is_absolute()
+                .then(|| self.uri.clone().into())
+        };
+        let uri = Url::parse(&self.uri).ok();
+        uri.and_then(|uri| uri.to_file_path().ok())
+            .or_else(bare_path)
+    }
 }
 
 /// A host's roots. Empty if it has no folder open, or does not say.
@@ -26,6 +45,7 @@ impl Workspace {
             uris.map(|uri| Root {
                 uri: uri.into(),
                 name: None,
+                real: None,
             })
             .collect(),
         )
@@ -35,18 +55,29 @@ impl Workspace {
         self.0.is_empty()
     }
 
+    /// Looks up the real folders once, so that no later comparison waits for the disk.
+    pub async fn resolved(self, services: &Services) -> Self {
+        if self.is_empty() {
+            return self;
+        }
+        let resolve = |root: &Root| Root {
+            real: root.folder().map(|folder| real_path(&folder)),
+            ..root.clone()
+        };
+        services
+            .blocking(move || Self(self.0.iter().map(resolve).collect()))
+            .await
+    }
+
+    /// As the host names them.
     pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
-        self.0.iter().filter_map(|root| {
-            let bare_path = || {
-                Path::new(&root.uri)
-                    .is_absolute()
-                    .then(|| root.uri.clone().into())
-            };
-            Url::parse(&root.uri)
-                .ok()
-                .and_then(|uri| uri.to_file_path().ok())
-                .or_else(bare_path)
-        })
+        self.0.iter().filter_map(Root::folder)
+    }
+
+    pub fn real_folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.0
+            .iter()
+            .filter_map(|root| root.real.clone().or_else(|| root.folder()))
     }
 
     /// What `${workspaceFolder}` stands for.
@@ -73,9 +104,15 @@ pub(crate) struct Viewer {
     pub client: Option<Arc<str>>,
     pub workspace: Workspace,
     pub connection: Option<u64>,
+    /// The profile that the host's entry names.
+    pub profile: Option<Arc<str>>,
 }
 
 impl Viewer {
+    pub fn is_user(&self) -> bool {
+        self.client.is_none()
+    }
+
     /// How telemetry and plugins name it.
     pub fn label(&self) -> &str {
         let Some(client) = &self.client else {

@@ -47,6 +47,7 @@ mod text;
 mod vectors;
 
 // A query's way through.
+mod abridge;
 mod fit;
 mod hybrid;
 mod identifiers;
@@ -63,6 +64,7 @@ mod select;
 mod spelling;
 mod weights;
 
+pub use abridge::abridge;
 pub use catalogue::{CustomIntent, Server, Tool};
 pub use encoder::{EncodeError, Encoder};
 pub use hybrid::HybridClassifier;

@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
+use crate::abridge;
 use crate::intents::IntentMatch;
 use crate::text::{self, Term, TermSet};
 
-/// Of a longer request, half of this is read from each end, where people put their question.
+/// A longer request is abridged.
 const MAX_BYTES: usize = 4000;
 const MAX_STEPS: usize = 5;
 const PASTED_WEIGHT: f32 = 0.5;
@@ -52,15 +53,7 @@ pub(crate) fn weigh(terms: impl Iterator<Item = (Term, f32)>) -> Vec<(Term, f32)
 }
 
 pub(crate) fn shorten(request: &str) -> String {
-    if request.len() <= MAX_BYTES {
-        return request.into();
-    }
-    let tail = request.ceil_char_boundary(request.len() - MAX_BYTES / 2);
-    format!(
-        "{}\n{}",
-        text::cut(request, MAX_BYTES / 2),
-        &request[tail..]
-    )
+    abridge(request, MAX_BYTES)
 }
 
 /// The whole request, then its steps, or its one step without the keywords of its intents.
@@ -119,7 +112,7 @@ fn without_keywords(step: &str, intents: &[IntentMatch]) -> Option<String> {
 }
 
 /// Logs and code are indented, start with a label, or are rich in digits and symbols.
-fn looks_pasted(line: &str) -> bool {
+pub(crate) fn looks_pasted(line: &str) -> bool {
     let is_plain = |word: &&str| {
         let mut letters = word.trim_end_matches(['.', ',', '?', '!']).chars();
         letters.all(|letter| letter.is_alphabetic() || letter == '\'' || letter == '’')

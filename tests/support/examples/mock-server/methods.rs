@@ -50,6 +50,10 @@ impl Server {
                 let subject = params["ref"].get("name").unwrap_or(&params["ref"]["uri"]);
                 json!({"completion": {"values": [server, subject, params["argument"]["value"]]}})
             }
+            ("tasks/get" | "tasks/cancel", _) => {
+                let state = format!("{server} has {}", word(&params["taskId"]));
+                json!({"taskId": params["taskId"], "status": "working", "statusMessage": state})
+            }
             ("subscriptions/listen", true) => return self.listen(request),
             (
                 "ping" | "logging/setLevel" | "resources/subscribe" | "resources/unsubscribe",

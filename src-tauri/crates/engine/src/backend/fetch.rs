@@ -94,7 +94,8 @@ async fn pages(session: &Session, kind: Kind) -> Result<Vec<Json>, BackendError>
 /// Gives a first start a moment to learn its other lists too, so that the cache is whole even if the
 /// engine ends right after. Lists that are known, or slower, are fetched in the background.
 pub(super) async fn missing_lists(backend: &Arc<Backend>, instance: &Instance, session: &Session) {
-    let is_known = backend.state.lock().knows(&instance.scope().workspace);
+    let is_known =
+        !instance.is_renewal() && backend.state.lock().knows(&instance.scope().workspace);
     let fetches = Kind::BESIDES_TOOLS.map(|kind| refresh(backend, instance, session, kind));
     if is_known || timeout(FIRST_LISTS_WAIT, join_all(fetches)).await.is_err() {
         Kind::BESIDES_TOOLS
@@ -106,7 +107,7 @@ pub(super) async fn missing_lists(backend: &Arc<Backend>, instance: &Instance, s
 /// Never returns.
 pub(super) async fn keep_fresh(backend: &Arc<Backend>, instance: &Instance, session: &Session) {
     let keep = async |kind| {
-        let mut settings = backend.services.settings.subscribe();
+        let mut settings = backend.services.applied.subscribe();
         let (mut fetched_at, mut failed) = (Instant::now(), false);
         loop {
             let ttl = Duration::from_millis(settings.borrow_and_update().config.cache_ttl_ms);

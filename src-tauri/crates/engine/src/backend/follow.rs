@@ -12,8 +12,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::handshake::UNTIMED;
 use super::session::Session;
-use super::{Backend, Failure, Lease};
-use crate::host::Caller;
+use super::{Backend, Caller, Failure, Lease};
 use crate::wire::{Id, Message, Object};
 
 const ACKNOWLEDGEMENT: Duration = Duration::from_secs(5);
@@ -73,10 +72,10 @@ impl Backend {
         &self,
         lease: Lease,
         uri: &str,
-        caller: &Arc<Caller>,
+        caller: &Arc<dyn Caller>,
     ) -> Result<Follower, Failure> {
         let session = lease.session.clone();
-        let is_modern = session.is_modern_for(&caller.identity).await;
+        let is_modern = session.is_modern_for(&caller.envelope().identity).await;
         let acknowledged = session.followed.acknowledged.notified();
         let (queue, updates) = mpsc::channel(WAITING_UPDATES);
         let is_first = {

@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use super::handshake::apps_extension;
 use super::session::Session;
-use super::{Backend, Failure, Lease};
-use crate::host::{Caller, LogLevel};
+use super::{Backend, Caller, Failure, Lease};
 use crate::limits::MAX_INPUT_ROUNDS;
+use crate::wire::identity::LogLevel;
 use crate::wire::revision::{
     self, CAPABILITIES_KEY, CLIENT_INFO_KEY, LOG_LEVEL_KEY, MODERN, VERSION_KEY,
 };
@@ -47,18 +47,21 @@ impl Session {
         &self,
         method: &str,
         mut params: Object,
-        caller: &Arc<Caller>,
+        caller: &Arc<dyn Caller>,
         patience: Duration,
     ) -> Result<Json, Failure> {
-        let mut meta = caller.meta.clone();
-        if self.is_modern_for(&caller.identity).await {
-            meta = with_modern_keys(meta, &caller.identity.capabilities);
-            if let Some(level) = caller.log_level {
+        let envelope = caller.envelope();
+        let mut meta = envelope.meta.clone();
+        if self.is_modern_for(&envelope.identity).await {
+            meta = with_modern_keys(meta, &envelope.identity.capabilities);
+            // An older host gets every message until it chooses a level.
+            let unchosen = envelope.connection.is_some() && !envelope.identity.is_modern();
+            if let Some(level) = envelope.log_level.or(unchosen.then_some(LogLevel::Debug)) {
                 meta.set(LOG_LEVEL_KEY, &level);
             }
         }
         let params = |id| {
-            if caller.wants_progress() {
+            if envelope.wants_progress {
                 meta.set("progressToken", &id);
             }
             if !meta.is_empty() {
@@ -82,7 +85,7 @@ impl Backend {
         self: &Arc<Self>,
         method: &str,
         params: Object,
-        caller: &Arc<Caller>,
+        caller: &Arc<dyn Caller>,
     ) -> Outcome {
         let served = async {
             self.forward(
@@ -102,17 +105,18 @@ impl Backend {
         lease: &Lease,
         method: &str,
         mut params: Object,
-        caller: &Arc<Caller>,
+        caller: &Arc<dyn Caller>,
     ) -> Result<Json, Failure> {
         let (session, patience) = (
             &lease.session,
             Duration::from_millis(self.entry().timeout_ms),
         );
-        let is_modern = session.is_modern_for(&caller.identity).await;
-        if caller.chose_log_level {
+        let envelope = caller.envelope();
+        let is_modern = session.is_modern_for(&envelope.identity).await;
+        if envelope.log_level.is_some() {
             self.ask_for_logs(lease, &caller.viewer());
         }
-        if !is_modern || caller.identity.is_modern() {
+        if !is_modern || envelope.identity.is_modern() {
             return session.relay(method, params, caller, patience).await;
         }
         // An older host knows no `input_required`, so its part is played here with requests to it.

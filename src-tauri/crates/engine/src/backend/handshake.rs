@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::Failure;
 use super::session::Session;
 use crate::BackendError;
-use crate::host::Identity;
+use crate::wire::identity::Identity;
 use crate::wire::revision::{self, LEGACY, MODERN, SERVER_INFO_KEY};
 use crate::wire::{self, Json, Message, Object};
 

@@ -7,13 +7,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::instance::Instance;
 use super::session::Session;
-use super::{Backend, Failure, Kind};
-use crate::host::{Caller, Connection};
+use super::tasks::{self, Task};
+use super::{AttachedHost, Backend, Caller, Failure, Kind};
 use crate::limits::MAX_REQUESTS_IN_FLIGHT;
-use crate::wire::{self, Frame, Id, Message, Object, Outcome, RpcError};
+use crate::wire::{self, Frame, Id, Json, Message, Object, Outcome, RpcError};
 use crate::workspace::Viewer;
-
-const RELATED_TASK_KEY: &str = "io.modelcontextprotocol/related-task";
 
 pub(super) fn handle(
     backend: &Arc<Backend>,
@@ -30,6 +28,7 @@ pub(super) fn handle(
     match frame.message {
         Message::Response { id, outcome } => {
             if let Some(id) = id.as_ref().and_then(Id::number) {
+                let outcome = outcome.map(|result| inbound.with_task_adopted(id, result));
                 session.answer(id, outcome.map_err(|error| inbound.masked(error)));
             }
         }
@@ -44,6 +43,13 @@ pub(super) fn handle(
     }
 }
 
+/// Whom a message of the backend's is for.
+struct Cause {
+    call: Option<u64>,
+    task: Option<Task>,
+    caller: Arc<dyn Caller>,
+}
+
 struct Inbound<'a> {
     backend: &'a Arc<Backend>,
     instance: &'a Instance,
@@ -52,6 +58,23 @@ struct Inbound<'a> {
 }
 
 impl Inbound<'_> {
+    /// Here and not in the call's own task, as the backend's next message may already name the task.
+    fn with_task_adopted(&self, request: u64, result: Json) -> Json {
+        let Some(caller) = self.session.caller_of_tool_call(request) else {
+            return result;
+        };
+        let (backend, copy) = (self.backend, || self.instance.scope());
+        (backend.common.tasks).adopt(&backend.name, copy, &*caller, result)
+    }
+
+    /// The task with this id of the backend's. `params` gets the host's id for it.
+    fn task(&self, own_id: &str, params: &mut Object) -> Option<Task> {
+        let (backend, copy) = (self.backend, self.instance.scope());
+        let task = backend.common.tasks.of_copy(&backend.name, &copy, own_id)?;
+        tasks::replace_id(params, own_id, &task.id);
+        Some(task)
+    }
+
     fn masked(&self, mut error: RpcError) -> Failure {
         let redactor = &self.backend.services.redactor;
         error.message = redactor.mask(&error.message).into_owned();
@@ -61,7 +84,7 @@ impl Inbound<'_> {
         Failure::Answered(error)
     }
 
-    fn notification(&self, method: &str, params: Object) {
+    fn notification(&self, method: &str, mut params: Object) {
         let session = self.session;
         match method {
             "notifications/progress" => {
@@ -70,7 +93,10 @@ impl Inbound<'_> {
                     .as_ref()
                     .and_then(Id::number);
                 if let Some(caller) = id.and_then(|id| session.renew(id)) {
-                    caller.report_progress(params);
+                    if let Some(own_id) = tasks::related_id_in(&params) {
+                        self.task(&own_id, &mut params);
+                    }
+                    caller.notify(method, params);
                 }
             }
             "notifications/tools/list_changed" => session.mark_stale(Kind::Tools),
@@ -91,34 +117,28 @@ impl Inbound<'_> {
                     relayed.cancel();
                 }
             }
-            "notifications/message" => self.log(params),
+            "notifications/message" => self.log(method, params),
             "notifications/tasks/status" => {
-                let (services, task) = (
-                    &self.backend.services,
-                    params.text("taskId").unwrap_or_default(),
-                );
-                if let Some(host) = services
-                    .tasks
-                    .connection_of(&self.backend.name, &task)
-                    .and_then(|id| services.host(id))
+                let task = tasks::id_in(&params).and_then(|id| self.task(&id, &mut params));
+                if let Some(host) = task.and_then(|task| self.backend.common.host(task.connection?))
                 {
-                    host.notify(method, &params, None);
+                    host.notify(method, &params);
                 }
             }
             "notifications/elicitation/complete" => {
                 for host in self.users() {
-                    host.complete_elicitation(&params);
+                    host.notify(method, &params);
                 }
             }
             _ => {
-                if let Some(caller) = self.cause(&params).map(|(_, caller)| caller) {
-                    caller.notify(method, &params);
+                if let Some(cause) = self.cause(&mut params) {
+                    cause.caller.notify(method, params);
                 }
             }
         }
     }
 
-    fn log(&self, params: Object) {
+    fn log(&self, method: &str, params: Object) {
         let masked = self
             .backend
             .services
@@ -132,8 +152,11 @@ impl Inbound<'_> {
             .log
             .push(&params.text("data").unwrap_or(masked));
         match self.session.cause_of(self.related.as_ref()) {
-            Some((_, caller)) => caller.log(&params),
-            None => self.users().iter().for_each(|host| host.log(&params)),
+            Some((_, caller)) => caller.notify(method, params),
+            None => self
+                .users()
+                .iter()
+                .for_each(|host| host.notify(method, &params)),
         }
     }
 
@@ -148,9 +171,7 @@ impl Inbound<'_> {
 
     fn roots(&self) -> Outcome {
         let now = |user: Viewer| {
-            let host = user
-                .connection
-                .and_then(|id| self.backend.services.host(id));
+            let host = user.connection.and_then(|id| self.backend.common.host(id));
             host.map_or(user, |host| host.viewer()).workspace
         };
         let users: Vec<_> = self.session.users().into_iter().map(now).collect();
@@ -169,8 +190,8 @@ impl Inbound<'_> {
         Ok(wire::json(&json!({ "roots": roots })))
     }
 
-    fn pass_to_host(&self, id: Id, method: String, params: Object) -> Result<(), RpcError> {
-        let (call, caller) = self.cause(&params).ok_or_else(|| {
+    fn pass_to_host(&self, id: Id, method: String, mut params: Object) -> Result<(), RpcError> {
+        let Cause { call, task, caller } = self.cause(&mut params).ok_or_else(|| {
             RpcError::internal(format!(
                 "MCP Router cannot tell which host this {method} request is for"
             ))
@@ -192,7 +213,11 @@ impl Inbound<'_> {
                 .await;
             renew();
             session.relayed.lock().remove(&id);
-            if let Some(outcome) = outcome {
+            if let Some(mut outcome) = outcome {
+                if let Some(task) = task {
+                    outcome = outcome
+                        .map(|answer| tasks::with_id_replaced(answer, &task.id, &task.own_id));
+                }
                 session.deliver(Message::response(id, outcome));
             }
         });
@@ -200,16 +225,13 @@ impl Inbound<'_> {
     }
 
     /// The call or the task behind a message; or, between calls, the only host that has ever used this copy.
-    fn cause(&self, params: &Object) -> Option<(Option<u64>, Arc<Caller>)> {
-        let services = &self.backend.services;
-        let task = params
-            .get::<Object>("_meta")
-            .and_then(|meta| meta.get::<Object>(RELATED_TASK_KEY));
-        let (call, idle_host) = if let Some(task) = task {
-            let owner = services
-                .tasks
-                .connection_of(&self.backend.name, &task.text("taskId")?)?;
-            (self.session.request_of(owner), Some(owner))
+    fn cause(&self, params: &mut Object) -> Option<Cause> {
+        let task = match tasks::related_id_in(params) {
+            Some(own_id) => Some(self.task(&own_id, params)?),
+            None => None,
+        };
+        let (request, idle_host) = if let Some(task) = &task {
+            (self.session.request_of(task.connection?), task.connection)
         } else {
             let only_user = match self.session.users().as_slice() {
                 [only] => only.connection,
@@ -217,20 +239,21 @@ impl Inbound<'_> {
             };
             (self.session.cause_of(self.related.as_ref()), only_user)
         };
-        match call {
-            Some((call, caller)) => Some((Some(call), caller)),
-            None => Some((
+        let (call, caller) = match request {
+            Some((call, caller)) => (Some(call), caller),
+            None => (
                 None,
-                Arc::new(Caller::between_requests(&services.host(idle_host?)?)?),
-            )),
-        }
+                self.backend.common.host(idle_host?)?.between_requests()?,
+            ),
+        };
+        Some(Cause { call, task, caller })
     }
 
-    fn users(&self) -> Vec<Arc<Connection>> {
+    fn users(&self) -> Vec<Arc<dyn AttachedHost>> {
         let users = self.session.users();
         users
             .iter()
-            .filter_map(|user| self.backend.services.host(user.connection?))
+            .filter_map(|user| self.backend.common.host(user.connection?))
             .collect()
     }
 }

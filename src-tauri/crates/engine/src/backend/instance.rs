@@ -45,6 +45,7 @@ struct State {
     retired: bool,
     has_listed: bool,
     has_served: bool,
+    is_renewal: bool,
     /// Stands until the tools are listed again, so it outlasts the pause between two starts.
     error: Option<BackendError>,
 }
@@ -59,6 +60,7 @@ impl Instance {
             retired: false,
             has_listed: false,
             has_served: false,
+            is_renewal: false,
             error: None,
         };
         Self {
@@ -109,6 +111,16 @@ impl Instance {
     pub fn is_worth_keeping(&self) -> bool {
         let state = self.state.lock();
         state.has_served || !state.has_listed
+    }
+
+    pub fn mark_as_renewal(&self) {
+        self.state.lock().is_renewal = true;
+    }
+
+    /// Whether it was started only to list again what is known from the disk, and nobody has called it since.
+    pub fn is_renewal(&self) -> bool {
+        let state = self.state.lock();
+        state.is_renewal && !state.has_served
     }
 
     pub fn is_claimed(&self) -> bool {

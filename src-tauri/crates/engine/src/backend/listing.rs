@@ -93,13 +93,13 @@ impl Listing {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Knowledge {
+pub(super) struct KnownLists {
     pub asks_for_roots: bool,
     /// Oldest first. A backend with one copy for all has only the empty workspace.
     by_workspace: Vec<(Workspace, Arc<Listing>)>,
 }
 
-impl Knowledge {
+impl KnownLists {
     pub fn of(&self, workspace: &Workspace) -> Option<&Arc<Listing>> {
         self.by_workspace
             .iter()

@@ -1,5 +1,7 @@
 //! A configured server: what it lists, and the copies of it that run.
 
+mod all;
+mod caller;
 mod error;
 mod fetch;
 mod follow;
@@ -9,24 +11,33 @@ mod inbound;
 mod instance;
 mod listing;
 mod log;
+mod marks;
 mod process;
+mod renewal;
 mod report;
 mod scope;
 mod session;
 mod supervisor;
+mod tasks;
+#[cfg(test)]
+pub(crate) mod testing;
 mod tool;
 mod transport;
 
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
-use mcp_router_config::{Backend as Entry, ResolveError};
+use mcp_router_config::{Entry, ResolveError};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
+pub(crate) use all::{Backends, Common, Newcomers};
+pub(crate) use caller::{AttachedHost, Caller, Envelope, User};
 pub(crate) use error::Failure;
 pub(crate) use follow::Follower;
 pub(crate) use instance::Lease;
 pub(crate) use listing::{Item, Kind, Listing};
+pub(crate) use tasks::Tasks;
 pub(crate) use tool::Tool;
 
 use crate::BackendError;
@@ -34,14 +45,17 @@ use crate::cache_file::CacheFile;
 use crate::services::Services;
 use crate::workspace::{Viewer, Workspace};
 use instance::Instance;
-use listing::Knowledge;
+use listing::KnownLists;
 use log::Log;
 use scope::Scope;
+
+const SAVE_EVERY: Duration = Duration::from_secs(60 * 60);
 
 pub(crate) struct Backend {
     pub name: Arc<str>,
     pub log: Arc<Log>,
     services: Arc<Services>,
+    common: Arc<Common>,
     /// `None` for an entry that is only being tried.
     cache: Option<CacheFile>,
     state: Mutex<State>,
@@ -51,9 +65,12 @@ struct State {
     /// Replaced in place by an edit that needs no restart.
     entry: Arc<Entry>,
     uses_workspace: bool,
-    known: Knowledge,
+    known: KnownLists,
     /// The lists came from an earlier form of the entry, and stand in until this one answers.
     inherited: bool,
+    /// When a copy last listed its tools, for this engine or an earlier one.
+    listed_at: Option<SystemTime>,
+    has_listed: bool,
     instances: Vec<Arc<Instance>>,
     /// Each fires when an earlier copy has ended, and so freed its ports and locks.
     predecessors: Vec<CancellationToken>,
@@ -61,32 +78,36 @@ struct State {
 }
 
 impl Backend {
-    /// Knows what the disk cache knows, and starts nothing.
-    pub fn new(services: &Arc<Services>, entry: Entry) -> Arc<Self> {
-        let cache = CacheFile::new(
-            &services.paths,
-            "lists",
-            &entry.name,
-            &entry.launch_fingerprint(),
-        );
-        Self::with_cache(services, entry, Some(cache))
+    /// Knows what the disk cache knows, and starts nothing. It reads the disk.
+    fn from_cache(common: &Arc<Common>, entry: Entry) -> Arc<Self> {
+        let cache = cache_for(&common.services, &entry);
+        let cached = cache.read().map(|known| (known, cache.written_at()));
+        let backend = Self::new(common, entry, Some(cache));
+        if let Some(cached) = cached {
+            let mut state = backend.state.lock();
+            (state.known, state.listed_at) = cached;
+        }
+        backend
     }
 
     /// Leaves no trace in the cache.
-    pub fn on_trial(services: &Arc<Services>, entry: Entry) -> Arc<Self> {
-        Self::with_cache(services, entry, None)
+    pub fn on_trial(common: &Arc<Common>, entry: Entry) -> Arc<Self> {
+        Self::new(common, entry, None)
     }
 
-    fn with_cache(services: &Arc<Services>, entry: Entry, cache: Option<CacheFile>) -> Arc<Self> {
+    fn new(common: &Arc<Common>, entry: Entry, cache: Option<CacheFile>) -> Arc<Self> {
         Arc::new(Self {
             name: entry.name.as_str().into(),
-            log: Arc::new(Log::new(services.redactor.clone())),
-            services: services.clone(),
+            log: Arc::new(Log::new(common.services.redactor.clone())),
+            services: common.services.clone(),
+            common: common.clone(),
             state: Mutex::new(State {
                 uses_workspace: entry.uses_workspace(),
                 entry: Arc::new(entry),
-                known: cache.as_ref().and_then(CacheFile::read).unwrap_or_default(),
+                known: KnownLists::default(),
                 inherited: false,
+                listed_at: None,
+                has_listed: false,
                 instances: Vec::new(),
                 predecessors: Vec::new(),
                 closed: false,
@@ -97,7 +118,8 @@ impl Backend {
 
     /// Stops this backend, and returns the one that takes its place.
     pub fn succeed_with(&self, entry: Entry) -> Arc<Self> {
-        let successor = Self::new(&self.services, entry);
+        let cache = cache_for(&self.services, &entry);
+        let successor = Self::new(&self.common, entry, Some(cache));
         let predecessors = self.close();
         let mut known = self.state.lock().known.clone();
         known.asks_for_roots &= self.entry().transport == successor.entry().transport;
@@ -146,7 +168,7 @@ impl Backend {
             let claim = {
                 let mut state = self.state.lock();
                 let scope = state.scope_for(viewer);
-                if state.uses_workspace && scope.workspace.is_empty() {
+                if state.lacks_folder(&scope) {
                     return Err(ResolveError::NeedsWorkspace.into());
                 }
                 self.instance(&mut state, scope)
@@ -184,7 +206,7 @@ impl Backend {
         let supervisor =
             supervisor::supervise(self.clone(), instance.clone(), state.predecessors.clone());
         self.services
-            .supervisors
+            .background
             .spawn_on(supervisor, &self.services.runtime);
         self.services.status_changed();
         Some(instance)
@@ -211,9 +233,19 @@ impl Backend {
         if std::mem::take(&mut state.inherited) {
             state.known.forget_lists();
         }
-        if state.known.update(instance.scope().workspace, change) {
+        let was_due = state
+            .listed_at
+            .is_none_or(|at| at.elapsed().unwrap_or(SAVE_EVERY) >= SAVE_EVERY);
+        let is_first = !std::mem::replace(&mut state.has_listed, true);
+        let changed = state.known.update(instance.scope().workspace, change);
+        // The file's age is the lists' age, so it is written again even if they are the same.
+        if changed || is_first || was_due {
+            state.listed_at = Some(SystemTime::now());
             drop(state);
-            self.knowledge_changed();
+            self.save_lists();
+        }
+        if changed {
+            self.services.lists_changed();
         }
     }
 
@@ -225,8 +257,7 @@ impl Backend {
         }
     }
 
-    fn knowledge_changed(self: &Arc<Self>) {
-        self.services.lists_changed();
+    fn save_lists(self: &Arc<Self>) {
         let backend = self.clone();
         let save = move || {
             if let Some(cache) = &backend.cache {
@@ -237,12 +268,25 @@ impl Backend {
             }
         };
         self.services
-            .supervisors
+            .background
             .spawn_blocking_on(save, &self.services.runtime);
     }
 }
 
+fn cache_for(services: &Services, entry: &Entry) -> CacheFile {
+    CacheFile::new(
+        &services.paths,
+        "lists",
+        &entry.name,
+        &entry.launch_fingerprint(),
+    )
+}
+
 impl State {
+    fn lacks_folder(&self, scope: &Scope) -> bool {
+        self.uses_workspace && scope.workspace.is_empty()
+    }
+
     fn find(&self, viewer: &Viewer) -> Option<&Arc<Instance>> {
         let scope = self.scope_for(viewer);
         self.instances

@@ -6,17 +6,17 @@ use crate::workspace::Viewer;
 use crate::{BackendError, BackendState, BackendStatus};
 
 impl Backend {
-    /// Whether a list of this viewer's is unknown and on its way.
+    /// Whether a list of this viewer's is unknown or being renewed, and on its way.
     pub fn is_loading(&self, viewer: &Viewer, kind: Kind) -> bool {
         let state = self.state.lock();
         let listing = state
             .known
             .of(&state.scope_for(viewer).workspace)
             .filter(|_| !state.inherited);
-        !listing.is_some_and(|listing| listing.has(kind))
-            && state
-                .find(viewer)
-                .is_some_and(|instance| instance.error().is_none())
+        let is_unknown = !listing.is_some_and(|listing| listing.has(kind));
+        state.find(viewer).is_some_and(|instance| {
+            (is_unknown || instance.is_renewal()) && instance.error().is_none()
+        })
     }
 
     /// Why this viewer's copy is down, or could not refresh its tools.

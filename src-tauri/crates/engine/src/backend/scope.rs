@@ -44,16 +44,13 @@ impl State {
 }
 
 impl Backend {
-    /// Whether `hosts` and `workspaces` let this viewer list, find and call it.
-    pub fn admits(&self, viewer: &Viewer) -> bool {
-        let (entry, environment) = (self.entry(), &self.services.environment);
-        let Some(client) = &viewer.client else {
-            return true;
-        };
-        let mut folders = viewer.workspace.folders();
-        entry.admits_host(client)
-            && (entry.admits_workspace(None, environment)
-                || folders.any(|folder| entry.admits_workspace(Some(&folder), environment)))
+    /// The attached hosts that may use it, and have said where they work.
+    fn viewers(&self) -> Vec<Viewer> {
+        let (hosts, entry) = (self.common.hosts.lock().clone(), self.entry());
+        hosts
+            .iter()
+            .filter_map(|host| host.viewer_of(&entry))
+            .collect()
     }
 
     pub fn depends_on_workspace(&self) -> bool {
@@ -67,12 +64,11 @@ impl Backend {
             return; // It is on trial, and has no hosts.
         }
         let is_divided = self.state.lock().is_divided();
-        let mut viewers = if is_divided {
-            self.services.viewers()
+        let viewers = if is_divided {
+            self.viewers()
         } else {
             Vec::new()
         };
-        viewers.retain(|viewer| self.admits(viewer));
         let mut state = self.state.lock();
         let mut wanted: Vec<_> = viewers
             .iter()
@@ -87,8 +83,7 @@ impl Backend {
             scope => !wanted.contains(&scope),
         });
         for scope in wanted {
-            let lacks_folder = state.uses_workspace && scope.workspace.is_empty();
-            if !state.knows(&scope.workspace) && !lacks_folder {
+            if !state.knows(&scope.workspace) && !state.lacks_folder(&scope) {
                 self.instance(&mut state, scope);
             }
         }
@@ -109,11 +104,7 @@ impl Backend {
         instance: &Instance,
         users: &[Workspace],
     ) -> Option<Workspace> {
-        let first_host = self
-            .services
-            .viewers()
-            .into_iter()
-            .find(|viewer| self.admits(viewer));
+        let first_host = self.viewers().into_iter().next();
         let mut state = self.state.lock();
         if state.is_divided() {
             return state.holds(instance).then(|| instance.scope().workspace);
@@ -135,7 +126,8 @@ impl Backend {
             state.retire(|_| true);
         }
         drop(state);
-        self.knowledge_changed();
+        self.services.lists_changed();
+        self.save_lists();
         self.reconcile();
         undisputed.then_some(owner)
     }

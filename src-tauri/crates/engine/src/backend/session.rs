@@ -12,15 +12,14 @@ use tokio_util::sync::CancellationToken;
 
 use super::follow::Followed;
 use super::handshake::Greeting;
-use super::{Failure, Kind};
+use super::{Caller, Failure, Kind};
 use crate::BackendError;
-use crate::host::Caller;
 use crate::limits::MAX_REQUESTS_IN_FLIGHT;
 use crate::wire::{Frame, Id, Json, Message, Object, json};
 use crate::workspace::Viewer;
 
 /// A backend may still act on a cancelled call for this long.
-const AFTERMATH: Duration = Duration::from_secs(10);
+const CANCELLED_CALL_LINGERS: Duration = Duration::from_secs(10);
 /// Hosts remembered as users of one session.
 const MAX_USERS: usize = 256;
 
@@ -53,7 +52,8 @@ struct State {
 
 struct InFlight {
     reply: oneshot::Sender<Result<Json, Failure>>,
-    caller: Option<Arc<Caller>>,
+    caller: Option<Arc<dyn Caller>>,
+    is_tool_call: bool,
     last_sign_of_life: Instant,
 }
 
@@ -118,12 +118,12 @@ impl Session {
         &self,
         method: &str,
         params: impl FnOnce(u64) -> Json,
-        caller: Option<&Arc<Caller>>,
+        caller: Option<&Arc<dyn Caller>>,
         patience: Duration,
     ) -> Result<Json, Failure> {
         let (reply, mut answer) = oneshot::channel();
-        let id = self.register(reply, caller)?;
-        let mut ticket = Ticket {
+        let id = self.register(reply, caller, method == "tools/call")?;
+        let mut guard = CancelOnDrop {
             session: self,
             id,
             sent: false,
@@ -132,7 +132,7 @@ impl Session {
         if let Some(outgoing) = self.outgoing.upgrade() {
             let sending = outgoing.send(Message::request(id, method, params(id)).into());
             let sent = timeout_at(deadline, self.closed.run_until_cancelled(sending)).await;
-            ticket.sent = sent.map_err(|_| Failure::Timeout(patience))?.is_some();
+            guard.sent = sent.map_err(|_| Failure::Timeout(patience))?.is_some();
         }
         loop {
             if let Ok(answer) = timeout_at(deadline, &mut answer).await {
@@ -150,7 +150,8 @@ impl Session {
     fn register(
         &self,
         reply: oneshot::Sender<Result<Json, Failure>>,
-        caller: Option<&Arc<Caller>>,
+        caller: Option<&Arc<dyn Caller>>,
+        is_tool_call: bool,
     ) -> Result<u64, BackendError> {
         let mut state = self.state.lock();
         if let Some(cause) = &state.closed_by {
@@ -166,7 +167,7 @@ impl Session {
             && !state
                 .users
                 .iter()
-                .any(|user| user.connection == caller.connection_id())
+                .any(|user| user.connection == caller.envelope().connection)
         {
             if state.users.len() == MAX_USERS {
                 state.users.remove(0);
@@ -180,6 +181,7 @@ impl Session {
             InFlight {
                 reply,
                 caller: caller.cloned(),
+                is_tool_call,
                 last_sign_of_life: Instant::now(),
             },
         );
@@ -193,8 +195,18 @@ impl Session {
         }
     }
 
+    /// Whose request this is, if it is a tool call.
+    pub fn caller_of_tool_call(&self, id: u64) -> Option<Arc<dyn Caller>> {
+        let state = self.state.lock();
+        let request = state
+            .in_flight
+            .get(&id)
+            .filter(|request| request.is_tool_call)?;
+        request.caller.clone()
+    }
+
     /// Renews a request's time-out, and says whose it is.
-    pub fn renew(&self, id: u64) -> Option<Arc<Caller>> {
+    pub fn renew(&self, id: u64) -> Option<Arc<dyn Caller>> {
         let mut state = self.state.lock();
         let request = state.in_flight.get_mut(&id)?;
         request.last_sign_of_life = Instant::now();
@@ -202,7 +214,7 @@ impl Session {
     }
 
     /// The request that a message of the backend's comes from, if it can only be one host's.
-    pub fn cause_of(&self, related: Option<&Id>) -> Option<(u64, Arc<Caller>)> {
+    pub fn cause_of(&self, related: Option<&Id>) -> Option<(u64, Arc<dyn Caller>)> {
         let state = self.state.lock();
         if let Some(id) = related.and_then(Id::number) {
             return Some((id, state.in_flight.get(&id)?.caller.clone()?));
@@ -217,25 +229,25 @@ impl Session {
         let abandoning = state
             .abandoned
             .iter()
-            .filter(|(_, at)| at.elapsed() < AFTERMATH)
+            .filter(|(_, at)| at.elapsed() < CANCELLED_CALL_LINGERS)
             .map(|(who, _)| *who);
         let mut suspects = calls()
-            .map(|(_, caller)| caller.connection_id())
+            .map(|(_, caller)| caller.envelope().connection)
             .chain(abandoning);
         suspects
-            .all(|suspect| suspect == latest.connection_id())
+            .all(|suspect| suspect == latest.envelope().connection)
             .then(|| (id, latest.clone()))
     }
 
     /// A connection's latest request in flight.
-    pub fn request_of(&self, connection: u64) -> Option<(u64, Arc<Caller>)> {
+    pub fn request_of(&self, connection: u64) -> Option<(u64, Arc<dyn Caller>)> {
         let state = self.state.lock();
         let calls = state
             .in_flight
             .iter()
             .filter_map(|(id, request)| Some((*id, request.caller.clone()?)));
         calls
-            .filter(|(_, caller)| caller.connection_id() == Some(connection))
+            .filter(|(_, caller)| caller.envelope().connection == Some(connection))
             .max_by_key(|(id, _)| *id)
     }
 
@@ -255,13 +267,13 @@ impl Session {
 }
 
 /// Cancels its request if that is still unanswered when the waiter goes.
-struct Ticket<'a> {
+struct CancelOnDrop<'a> {
     session: &'a Session,
     id: u64,
     sent: bool,
 }
 
-impl Drop for Ticket<'_> {
+impl Drop for CancelOnDrop<'_> {
     fn drop(&mut self) {
         let mut state = self.session.state.lock();
         let Some(request) = state.in_flight.remove(&self.id).filter(|_| self.sent) else {
@@ -269,11 +281,13 @@ impl Drop for Ticket<'_> {
         };
         let mut params = Object::default().with("requestId", &self.id);
         if let Some(caller) = request.caller {
-            state.abandoned.retain(|_, at| at.elapsed() < AFTERMATH);
             state
                 .abandoned
-                .insert(caller.connection_id(), Instant::now());
-            if let Some(reason) = caller.cancel_reason.get() {
+                .retain(|_, at| at.elapsed() < CANCELLED_CALL_LINGERS);
+            state
+                .abandoned
+                .insert(caller.envelope().connection, Instant::now());
+            if let Some(reason) = caller.envelope().cancel_reason.get() {
                 params.set("reason", reason);
             }
         }

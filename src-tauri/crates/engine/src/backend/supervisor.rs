@@ -57,7 +57,7 @@ struct Supervisor {
 }
 
 impl Supervisor {
-    /// Returns when the copy has been idle for its `idleTimeout`.
+    /// Returns when the copy has been idle for its `idleTimeout`, or has listed and nothing more is wanted of it.
     async fn run(&mut self) {
         while let Err(mut error) = self.attempt().await {
             error.message = self
@@ -103,7 +103,7 @@ impl Supervisor {
     async fn attempt(&mut self) -> Result<(), BackendError> {
         let (backend, instance) = (&self.backend, &self.instance);
         let place = tokio::select! {
-            place = backend.services.start_gate.clone().acquire_owned() => place.ok(),
+            place = backend.common.start_gate.clone().acquire_owned() => place.ok(),
             () = instance.demanded() => None,
         };
         tracing::debug!("{}: starting", backend.name);
@@ -187,7 +187,10 @@ async fn start(
 }
 
 async fn until_idle(backend: &Backend, instance: &Instance) {
-    let mut settings = backend.services.settings.subscribe();
+    if instance.is_renewal() && backend.release_if_unused(instance) {
+        return;
+    }
+    let mut settings = backend.services.applied.subscribe();
     loop {
         let Some(limit) = backend
             .entry()

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::marks::Marks;
 use crate::wire::{Json, Object};
 
 const TYPES: [&str; 7] = [
@@ -41,6 +42,7 @@ pub(crate) struct Tool {
     pub name: Arc<str>,
     pub description: String,
     pub read_only_hint: bool,
+    pub marks: Marks,
     /// The arguments that are required and have no default.
     pub required: Vec<String>,
     pub definition: Json,
@@ -109,6 +111,7 @@ impl Tool {
                 .unwrap_or_default()
                 .to_owned(),
             read_only_hint: parsed["annotations"]["readOnlyHint"] == true,
+            marks: Marks::of(&parsed["_meta"]),
             required: required
                 .filter(|name| schema["properties"][name].get("default").is_none())
                 .map(String::from)

@@ -11,8 +11,8 @@ use super::log::Log;
 use super::process::Child;
 use super::session::Session;
 use crate::BackendError;
+use crate::config_path::{PARENT_VARIABLE, name_for};
 use crate::remote::Ending;
-use crate::socket;
 use crate::wire::{Frame, Link};
 use crate::workspace::Workspace;
 
@@ -21,7 +21,7 @@ const PACKAGE_RUNNERS: [&str; 9] = [
     "npx", "pnpx", "pnpm", "bunx", "uvx", "uv", "pipx", "docker", "podman",
 ];
 /// For a remote server to be told that its session is over.
-const FAREWELL: Duration = Duration::from_secs(2);
+const CLOSE_WAIT: Duration = Duration::from_secs(2);
 
 pub(super) struct Transport {
     pub session: Arc<Session>,
@@ -44,7 +44,7 @@ impl Transport {
         );
         let resolve = move || {
             entry.resolve(
-                &services.settings().child_environment,
+                &services.applied().child_environment,
                 folder.as_deref(),
                 &services.keyring,
             )
@@ -53,18 +53,20 @@ impl Transport {
         backend.services.redactor.add_all(&launch.secrets);
         let (link, far_end, is_package_runner) = match launch.target {
             Target::Process(mut process) => {
-                let parent = socket::name_for(&backend.services.paths.config_file);
-                process.env.insert(socket::PARENT_VARIABLE.into(), parent);
-                let (link, child) = Child::spawn(&process, &backend.log)?;
                 let program = process.program.file_stem().unwrap_or_default();
-                (
-                    link,
-                    FarEnd::Child(Box::new(child)),
-                    PACKAGE_RUNNERS.iter().any(|runner| program == *runner),
-                )
+                let is_package_runner = PACKAGE_RUNNERS.iter().any(|runner| program == *runner);
+                let (services, log) = (backend.services.clone(), backend.log.clone());
+                // Starting a program reads it from the disk.
+                let spawn = move || {
+                    let parent = name_for(&services.paths.config_file);
+                    process.env.insert(PARENT_VARIABLE.into(), parent);
+                    Child::spawn(&process, &log)
+                };
+                let (link, child) = backend.services.blocking(spawn).await?;
+                (link, FarEnd::Child(Box::new(child)), is_package_runner)
             }
             Target::Remote(remote) => {
-                let (link, ending) = backend.services.remotes.connect(&backend.name, remote);
+                let (link, ending) = backend.common.remotes.connect(&backend.name, remote);
                 (link, FarEnd::Remote(ending), false)
             }
         };
@@ -129,11 +131,11 @@ impl Transport {
         let drain = async { while incoming.recv().await.is_some() {} };
         match self.far_end {
             FarEnd::Child(child) => {
-                let (_, ()) = tokio::join!(timeout(FAREWELL, drain), child.stop());
+                let (_, ()) = tokio::join!(timeout(CLOSE_WAIT, drain), child.stop());
                 None
             }
             FarEnd::Remote(ending) => {
-                let _ = timeout(FAREWELL, drain).await;
+                let _ = timeout(CLOSE_WAIT, drain).await;
                 Some(ending)
             }
         }

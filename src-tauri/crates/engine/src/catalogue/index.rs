@@ -1,4 +1,4 @@
-//! The search index of a catalogue: built when first needed, and kept while the tools stay the same.
+//! The search index of a snapshot: built when first needed, and kept while the tools stay the same.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use mcp_router_routing::{self as routing, CustomIntent, Index, Outline};
 use serde::Deserialize;
 use tokio::sync::OnceCell;
 
-use super::{Catalogue, ListedTool, Server};
+use super::{ListedTool, Server, Snapshot};
 use crate::cache_file::CacheFile;
 use crate::services::Services;
 use crate::wire::{Json, Object};
@@ -69,16 +69,16 @@ impl LazyIndex {
     }
 }
 
-impl Catalogue {
+impl Snapshot {
     pub async fn search_index(self: &Arc<Self>, services: &Services) -> Arc<Index> {
         let build = || {
-            let catalogue = self.clone();
+            let snapshot = self.clone();
             services.blocking(move || {
-                let servers = catalogue
+                let servers = snapshot
                     .servers
                     .iter()
-                    .map(|server| catalogue.describe(server));
-                Arc::new(Index::new(servers, &catalogue.index.intents))
+                    .map(|server| snapshot.describe(server));
+                Arc::new(Index::new(servers, &snapshot.index.intents))
             })
         };
         self.index.built.get_or_init(build).await.clone()
@@ -93,13 +93,14 @@ impl Catalogue {
                 "",
                 &self.index.digest.to_string(),
             );
-            if let Some(stored) = cache.read() {
+            let (stored, cache) = services.blocking(move || (cache.read(), cache)).await;
+            if let Some(stored) = stored {
                 return stored;
             }
             let outline = Arc::new(self.search_index(services).await.outline());
             let (latest, redactor) = (outline.clone(), services.redactor.clone());
             services
-                .supervisors
+                .background
                 .spawn_blocking(move || cache.write(|| latest, &redactor));
             outline
         };

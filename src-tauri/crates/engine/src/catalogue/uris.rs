@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::View;
-use super::view::Seen;
+use super::view::VisibleBackend;
 use crate::backend::{Backend, Kind};
 
 const QUALIFIED: &str = "mcp-router://via/";
@@ -27,20 +27,20 @@ pub(crate) struct Owners<'a> {
     view: &'a View,
     links: &'a mut Links,
     /// URIs and templates, each with the first backend that lists it.
-    listed: HashMap<&'a str, &'a Seen>,
+    listed: HashMap<&'a str, &'a VisibleBackend>,
 }
 
 impl<'a> Owners<'a> {
     pub fn new(view: &'a View, links: &'a mut Links) -> Self {
         let mut listed = HashMap::new();
-        for seen in view.backends.iter().rev() {
-            let items = seen.listing.iter().flat_map(|listing| {
+        for visible in view.backends.iter().rev() {
+            let items = visible.listing.iter().flat_map(|listing| {
                 [
                     listing.items(Kind::Resources),
                     listing.items(Kind::Templates),
                 ]
             });
-            listed.extend(items.flatten().map(|item| (item.key.as_str(), seen)));
+            listed.extend(items.flatten().map(|item| (item.key.as_str(), visible)));
         }
         Self {
             view,
@@ -54,14 +54,14 @@ impl<'a> Owners<'a> {
         let qualified = uri
             .strip_prefix(QUALIFIED)
             .or_else(|| uri.strip_prefix(QUALIFIED_APP));
-        let (seen, uri) = match qualified.and_then(|rest| rest.split_once('/')) {
+        let (visible, uri) = match qualified.and_then(|rest| rest.split_once('/')) {
             Some((name, own)) => (
                 self.backend(&percent_decode_str(name).decode_utf8_lossy())?,
                 own,
             ),
             None => (self.owner(uri)?, uri),
         };
-        Some((seen.backend.clone(), uri))
+        Some((visible.backend.clone(), uri))
     }
 
     /// The form in which the host gets a backend's URI.
@@ -87,14 +87,14 @@ impl<'a> Owners<'a> {
         }
     }
 
-    fn backend(&self, name: &str) -> Option<&'a Seen> {
+    fn backend(&self, name: &str) -> Option<&'a VisibleBackend> {
         self.view
             .backends
             .iter()
-            .find(|seen| &*seen.backend.name == name)
+            .find(|visible| &*visible.backend.name == name)
     }
 
-    fn owner(&self, uri: &str) -> Option<&'a Seen> {
+    fn owner(&self, uri: &str) -> Option<&'a VisibleBackend> {
         let linked = self.links.0.get(uri).and_then(|name| self.backend(name));
         linked
             .or_else(|| self.listed.get(uri).copied())
@@ -102,19 +102,19 @@ impl<'a> Owners<'a> {
     }
 
     /// The longest fixed start wins, and among equals the first backend.
-    fn template_owner(&self, uri: &str) -> Option<&'a Seen> {
-        let starts = self.view.backends.iter().rev().flat_map(|seen| {
-            let templates = seen
+    fn template_owner(&self, uri: &str) -> Option<&'a VisibleBackend> {
+        let starts = self.view.backends.iter().rev().flat_map(|visible| {
+            let templates = visible
                 .listing
                 .iter()
                 .flat_map(|listing| listing.items(Kind::Templates));
             templates
-                .map(move |template| (template.key.split('{').next().unwrap_or_default(), seen))
+                .map(move |template| (template.key.split('{').next().unwrap_or_default(), visible))
         });
         starts
             .filter(|(start, _)| uri.starts_with(start))
             .max_by_key(|(start, _)| start.len())
-            .map(|(_, seen)| seen)
+            .map(|(_, visible)| visible)
     }
 }
 

@@ -2,80 +2,117 @@
 
 use std::sync::Arc;
 
-use super::{Catalogue, ListedTool, Server};
+use mcp_router_config::{host_id, host_tool_name};
+
+use super::{Access, ListedTool, Policy, Reach, Server, Snapshot};
 use crate::BackendError;
 use crate::backend::{Backend, Kind, Listing};
+use crate::services::Services;
 use crate::workspace::Viewer;
 
 /// Longer names are compared by their start only, as the cost grows with the product of the lengths.
 const COMPARED_CHARS: usize = 100;
 
 pub(crate) struct View {
-    pub catalogue: Arc<Catalogue>,
+    pub snapshot: Arc<Snapshot>,
     pub viewer: Viewer,
-    pub backends: Vec<Seen>,
-    /// Positions in the catalogue.
+    pub policy: Policy,
+    pub backends: Vec<VisibleBackend>,
+    /// Positions in the snapshot.
     pub servers: Vec<usize>,
+    /// Those that may be listed, and called by name.
     pub tools: Vec<usize>,
-    /// For each tool of the catalogue.
-    pub visible: Vec<bool>,
+    /// Those among them that the router may not offer the model itself.
+    pub by_name_only: Vec<usize>,
+    /// A mistake in the setup that keeps tools from the viewer, worded for the model.
+    pub setup_note: Option<String>,
+    /// For each tool of the snapshot.
+    visible: Vec<bool>,
 }
 
-pub(crate) struct Seen {
+pub(crate) struct VisibleBackend {
     pub backend: Arc<Backend>,
     /// `None` until it has listed its tools.
     pub listing: Option<Arc<Listing>>,
 }
 
 impl View {
-    pub fn new(catalogue: Arc<Catalogue>, viewer: Viewer) -> Self {
-        let admitted = catalogue
-            .backends
-            .iter()
-            .filter(|backend| backend.admits(&viewer));
-        let backends: Vec<_> = admitted
-            .map(|backend| Seen {
+    pub(super) fn new(snapshot: Arc<Snapshot>, viewer: Viewer, services: &Services) -> Self {
+        let policy = Policy::new(&snapshot.applied.config, &viewer, &services.environment);
+        let backends: Vec<_> = (snapshot.backends.iter())
+            .filter(|backend| policy.hides_server(&backend.entry()).is_none())
+            .map(|backend| VisibleBackend {
                 listing: backend.listing(&viewer),
                 backend: backend.clone(),
             })
             .collect();
-        let is_seen = |server: &Server| {
-            let seen = backends
-                .iter()
-                .find(|seen| Arc::ptr_eq(&seen.backend, &server.backend));
-            seen.and_then(|seen| seen.listing.as_ref())
+        let is_visible = |server: &Server| {
+            let visible = (backends.iter()).find(|it| Arc::ptr_eq(&it.backend, &server.backend));
+            (visible.and_then(|it| it.listing.as_ref()))
                 .is_some_and(|listing| listing.tools == server.listing.tools)
         };
-        let servers: Vec<_> = (0..catalogue.servers.len())
-            .filter(|server| is_seen(&catalogue.servers[*server]))
+        let servers: Vec<_> = (0..snapshot.servers.len())
+            .filter(|server| is_visible(&snapshot.servers[*server]))
             .collect();
-        let tools: Vec<_> = servers
-            .iter()
-            .flat_map(|server| catalogue.servers[*server].tools.clone())
-            .collect();
-        let mut visible = vec![false; catalogue.tools.len()];
-        tools.iter().for_each(|tool| visible[*tool] = true);
-        Self {
-            catalogue,
+        let mut view = Self {
+            visible: vec![false; snapshot.tools.len()],
+            setup_note: setup_note(&policy, services),
+            tools: Vec::new(),
+            by_name_only: Vec::new(),
+            snapshot,
             viewer,
+            policy,
             backends,
             servers,
-            tools,
-            visible,
+        };
+        let all = (view.servers.iter()).flat_map(|server| view.server(*server).tools.clone());
+        let is_hidden = |tool: &usize, reach| view.access(*tool, reach).is_hidden();
+        let tools: Vec<_> = all.filter(|tool| !is_hidden(tool, Reach::ByName)).collect();
+        let marked = (tools.iter().copied()).filter(|tool| is_hidden(tool, Reach::ThroughRouter));
+        view.by_name_only = marked.collect();
+        tools.iter().for_each(|tool| view.visible[*tool] = true);
+        Self { tools, ..view }
+    }
+
+    /// For a tool of one of its servers.
+    pub fn access(&self, position: usize, reach: Reach) -> Access {
+        let listed = self.tool(position);
+        let entry = &self.server(listed.server).entry;
+        (self.policy).narrow(listed.for_everyone.clone(), entry, &listed.tool, reach)
+    }
+
+    /// Whether the router may name the tool to the model.
+    pub fn offers(&self, position: usize) -> bool {
+        self.visible[position] && self.by_name_only.binary_search(&position).is_err()
+    }
+
+    pub fn backend(&self, name: &str) -> Option<&Arc<Backend>> {
+        self.all_backends().find(|backend| &*backend.name == name)
+    }
+
+    pub fn all_backends(&self) -> impl Iterator<Item = &Arc<Backend>> {
+        self.backends.iter().map(|visible| &visible.backend)
+    }
+
+    /// What the viewer's model must write to call a listed tool.
+    pub fn name_in_host(&self, name: &str) -> String {
+        match self.viewer.client.as_deref().and_then(host_id) {
+            Some(host) => host_tool_name(host, name),
+            None => name.to_owned(),
         }
     }
 
     pub fn tool(&self, position: usize) -> &ListedTool {
-        &self.catalogue.tools[position]
+        &self.snapshot.tools[position]
     }
 
     pub fn server(&self, position: usize) -> &Server {
-        &self.catalogue.servers[position]
+        &self.snapshot.servers[position]
     }
 
     /// The tool that hosts see under exactly this name.
     pub fn named(&self, name: &str) -> Option<usize> {
-        self.catalogue
+        self.snapshot
             .by_name
             .get(name)?
             .iter()
@@ -83,17 +120,20 @@ impl View {
             .find(|tool| self.visible[*tool])
     }
 
-    /// Also by its unshortened name, or by its own if no other tool has that, as an MCP App calls it.
+    /// Also by its unshortened name, by its name in the host, or by its own if no other tool has that, as an MCP App calls it.
     pub fn resolve(&self, name: &str) -> Option<usize> {
         self.named(name).or_else(|| {
+            let may_be_in_host = name.contains("router");
             let mut matches = self.tools.iter().copied().filter(|position| {
                 let listed = self.tool(*position);
-                name.strip_suffix(&*listed.tool.name).is_some_and(|before| {
-                    let entry = &self.server(listed.server).entry;
+                let entry = &self.server(listed.server).entry;
+                let spells_it = |before: &str| {
                     before.is_empty()
                         || before.strip_suffix("::") == Some(&entry.name)
                         || entry.full_tool_name(&listed.tool.name) == name
-                })
+                };
+                name.strip_suffix(&*listed.tool.name).is_some_and(spells_it)
+                    || may_be_in_host && self.name_in_host(&listed.names.name) == name
             });
             matches.next().filter(|_| matches.next().is_none())
         })
@@ -103,7 +143,8 @@ impl View {
         let wanted: String = name.to_lowercase().chars().take(COMPARED_CHARS).collect();
         let likeness =
             |other: &str| strsim::normalized_damerau_levenshtein(&wanted, &other.to_lowercase());
-        let names = self.tools.iter().map(|tool| &self.tool(*tool).names);
+        let offered = self.tools.iter().filter(|tool| self.offers(**tool));
+        let names = offered.map(|tool| &self.tool(*tool).names);
         let mut scored: Vec<_> = names
             .map(|names| {
                 (
@@ -122,15 +163,24 @@ impl View {
 
     /// The backends whose list of this kind is on its way.
     pub fn loading(&self, kind: Kind) -> impl Iterator<Item = &Arc<Backend>> {
-        self.backends
-            .iter()
-            .map(|seen| &seen.backend)
+        self.all_backends()
             .filter(move |backend| backend.is_loading(&self.viewer, kind))
     }
 
     pub fn down(&self) -> impl Iterator<Item = (&str, BackendError)> {
-        self.backends
-            .iter()
-            .filter_map(|seen| Some((&*seen.backend.name, seen.backend.trouble(&self.viewer)?)))
+        self.all_backends()
+            .filter_map(|backend| Some((&*backend.name, backend.trouble(&self.viewer)?)))
     }
+}
+
+fn setup_note(policy: &Policy, services: &Services) -> Option<String> {
+    if let Some(refusal) = &services.config_problems.lock().refusal {
+        return Some(format!(
+            "MCP Router cannot use its config file, so tools may be missing until the user mends it: {refusal}"
+        ));
+    }
+    let unknown = policy.unknown_profile()?;
+    Some(format!(
+        "MCP Router has no tools until the user mends this: {unknown}"
+    ))
 }

@@ -5,147 +5,144 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use futures::future::join_all;
 use mcp_router_telemetry::Door;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
-use crate::Engine;
-use crate::host::{Connection, one_line};
-use crate::pipeline::{Decision, Picker, Request};
-use crate::socket::real_path;
+use super::Control;
+use crate::catalogue::View;
+use crate::search::{Picker, Request};
+use crate::tools::{CALL_TOOL, FIND_TOOLS, Mode, ToolSession};
+use crate::wire::content::one_line;
 use crate::workspace::{Viewer, Workspace};
 
 const NOTE_TOOLS: usize = 8;
 /// Cursor runs Claude Code's hooks too, so one prompt can arrive twice within this time.
 const SAME_PROMPT: Duration = Duration::from_secs(5);
+/// The hook's command gives up after 850 ms in all.
+const FETCH_WAIT: Duration = Duration::from_millis(400);
 
-/// The note for each workspace's latest prompt, by a hash of the prompt.
+/// The names of the tools that fit a prompt, best first, once it has been routed.
+type Found = Arc<OnceCell<Vec<Arc<str>>>>;
+
+/// Each workspace's latest prompt, by its hash.
 #[derive(Default)]
-pub(crate) struct RecentPrompts(Mutex<Vec<RecentPrompt>>);
+pub(super) struct RecentPrompts(Mutex<Vec<RecentPrompt>>);
 
 struct RecentPrompt {
     digest: u64,
     folders: Vec<PathBuf>,
     at: Instant,
-    note: Arc<OnceCell<Option<String>>>,
+    found: Found,
 }
 
 impl RecentPrompts {
-    fn note_for(&self, prompt: &str, folders: &[PathBuf]) -> Arc<OnceCell<Option<String>>> {
+    fn found_for(&self, prompt: &str, folders: &[PathBuf]) -> Found {
         let mut digest = DefaultHasher::new();
         prompt.hash(&mut digest);
         let (digest, mut recent) = (digest.finish(), self.0.lock());
         recent.retain(|earlier| earlier.at.elapsed() < SAME_PROMPT);
         let is_here = |earlier: &RecentPrompt| {
             earlier.folders == folders
-                || earlier
-                    .folders
-                    .iter()
-                    .any(|folder| folders.contains(folder))
+                || (earlier.folders.iter()).any(|folder| folders.contains(folder))
         };
-        if let Some(same) = recent
-            .iter()
-            .find(|earlier| earlier.digest == digest && is_here(earlier))
-        {
-            return same.note.clone();
+        if let Some(same) = recent.iter().find(|it| it.digest == digest && is_here(it)) {
+            return same.found.clone();
         }
         recent.retain(|earlier| !is_here(earlier));
-        let note = Arc::<OnceCell<_>>::default();
+        let found = Found::default();
         recent.push(RecentPrompt {
             digest,
             folders: folders.to_vec(),
             at: Instant::now(),
-            note: note.clone(),
+            found: found.clone(),
         });
-        note
+        found
     }
 }
 
-impl Engine {
-    /// Routes a user's prompt, without the router model. No note if nothing fits.
-    pub(crate) async fn route_prompt(
-        &self,
-        host: &str,
-        prompt: &str,
-        folders: &[PathBuf],
-    ) -> Option<String> {
-        if !self.config().smart_routing {
-            return None;
-        }
-        let note = self.0.recent_prompts.note_for(prompt, folders);
-        note.get_or_init(|| self.route_new_prompt(host, prompt, folders))
-            .await
-            .clone()
+/// Routes a user's prompt, without the router model. No note if nothing fits.
+pub(super) async fn route_prompt(
+    control: &Control,
+    host: &str,
+    prompt: &str,
+    folders: &[PathBuf],
+) -> Option<String> {
+    if !control.services.applied().config.smart_routing {
+        return None;
     }
+    let asker = Viewer {
+        client: Some(host.into()),
+        workspace: Workspace::of_folders(folders)
+            .resolved(&control.services)
+            .await,
+        ..Viewer::default()
+    };
+    let connections = control.hosts.connections();
+    let mut sessions: Vec<_> = connections.iter().map(|it| &it.tools).collect();
+    sessions.retain(|session| works_with(&session.viewer(), &asker));
+    let own = sessions
+        .iter()
+        .find(|it| it.viewer().label() == asker.label());
+    let view = own.map_or_else(|| control.catalogue.view(asker.clone()), |own| own.view());
+    let found = control.recent_prompts.found_for(prompt, folders);
+    note(
+        &view,
+        found
+            .get_or_init(|| route(control, &view, prompt, &sessions))
+            .await,
+    )
+}
 
-    async fn route_new_prompt(
-        &self,
-        host: &str,
-        prompt: &str,
-        folders: &[PathBuf],
-    ) -> Option<String> {
-        let mut connections = self.services().hosts.lock().clone();
-        connections.retain(|connection| works_in(connection, host, folders));
-        let view = match connections
-            .iter()
-            .find(|connection| connection.viewer().label() == host)
-        {
-            Some(own) => self.view(own),
-            None => self.view_as(Viewer {
-                client: Some(host.into()),
-                workspace: Workspace::of_folders(folders),
-                connection: None,
-            }),
-        };
-        let decision = self
-            .route(Request {
-                picker: Picker::BuiltIn,
-                ..Request::new(view, Door::Hook, Some(prompt))
-            })
-            .await;
-        // "Yes, go on" needs the tools that were listed before it.
-        if !decision.fits || decision.ranked.is_empty() {
-            return None;
-        }
-        for connection in &connections {
-            self.follow_decision(connection, &decision, NOTE_TOOLS)
-                .await;
-        }
-        Some(note(&decision))
+async fn route(
+    control: &Control,
+    view: &Arc<View>,
+    prompt: &str,
+    sessions: &[&ToolSession],
+) -> Vec<Arc<str>> {
+    let request = Request {
+        picker: Picker::BuiltIn,
+        ..Request::new(view.clone(), Door::Hook, Some(prompt))
+    };
+    let decision = &control.search.route(request).await;
+    // "Yes, go on" needs the tools that were listed before it.
+    if !decision.fits || decision.ranked.is_empty() {
+        return Vec::new();
     }
+    let follows = sessions.iter().map(async |session| {
+        session.follow(decision, NOTE_TOOLS).await;
+        session.wait_for_fetch(FETCH_WAIT).await;
+    });
+    join_all(follows).await;
+    let best = decision.ranked.iter().take(NOTE_TOOLS);
+    best.map(|it| view.tool(it.tool).names.name.clone())
+        .collect()
 }
 
 /// A prompt may come from a folder inside the workspace. Without any folder, only its host tells whose it is.
-fn works_in(connection: &Connection, host: &str, folders: &[PathBuf]) -> bool {
-    let viewer = connection.viewer();
-    if folders.is_empty() {
-        return viewer.workspace.is_empty() && viewer.label() == host;
+fn works_with(attached: &Viewer, asker: &Viewer) -> bool {
+    if asker.workspace.is_empty() {
+        return attached.workspace.is_empty() && attached.label() == asker.label();
     }
-    let mut roots = viewer.workspace.folders().map(|root| real_path(&root));
-    roots.any(|root| {
-        folders
-            .iter()
-            .any(|folder| real_path(folder).starts_with(&root))
-    })
+    (attached.workspace.real_folders())
+        .any(|root| (asker.workspace.real_folders()).any(|folder| folder.starts_with(&root)))
 }
 
-fn note(decision: &Decision) -> String {
-    let tools = decision
-        .ranked
-        .iter()
-        .take(NOTE_TOOLS)
-        .map(|ranked| decision.view.tool(ranked.tool));
-    let lines: String = tools
-        .map(|listed| {
-            format!(
-                "\n- {}: {}",
-                listed.names.name,
-                one_line(&listed.tool.description)
-            )
-        })
-        .collect();
-    format!(
-        "These tools of MCP Router may fit this request:{lines}\n\
-         Run one that is not in your tool list with call_tool; find_tools with its name gives its input schema."
-    )
+/// The tools may have been found for another host, so only those that this one may see are named.
+fn note(view: &View, found: &[Arc<str>]) -> Option<String> {
+    let line = |name: &Arc<str>| {
+        let description = one_line(&view.tool(view.named(name)?).tool.description);
+        Some(format!("\n- {}: {description}", view.name_in_host(name)))
+    };
+    let lines: String = found.iter().filter_map(line).collect();
+    let [call, find] = [CALL_TOOL, FIND_TOOLS].map(|name| view.name_in_host(name));
+    let advice = match Mode::of(view) {
+        Mode::Routed => format!(
+            "\nRun one that is not in your tool list with {call}; {find} with its name gives its input schema."
+        ),
+        _ => String::new(),
+    };
+    (!lines.is_empty())
+        .then(|| format!("These tools of MCP Router may fit this request:{lines}{advice}"))
 }

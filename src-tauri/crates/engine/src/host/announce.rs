@@ -7,20 +7,19 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::Connection;
-use crate::Engine;
 use crate::backend::Kind;
 use crate::catalogue::View;
 use crate::wire::revision::SUBSCRIPTION_KEY;
-use crate::wire::{Id, Message, Object};
+use crate::wire::{Id, Json, Message, Object};
 
 /// Changes come in bursts, as when many backends start.
 const SETTLE: Duration = Duration::from_millis(40);
 
 /// A digest of each list as a host knows it. It is not told of a list that it never asked for.
 #[derive(Default)]
-pub(super) struct Known(Mutex<[Option<u64>; Kind::COUNT]>);
+pub(super) struct KnownDigests(Mutex<[Option<u64>; Kind::COUNT]>);
 
-impl Known {
+impl KnownDigests {
     /// Returns whether that is a change.
     pub fn set(&self, kind: Kind, digest: u64) -> bool {
         self.0.lock()[kind as usize].replace(digest) != Some(digest)
@@ -33,11 +32,15 @@ impl Known {
 
 pub(super) fn digest_of_items(view: &View, kind: Kind) -> u64 {
     let mut digest = DefaultHasher::new();
-    for seen in &view.backends {
-        for item in seen.listing.iter().flat_map(|listing| listing.items(kind)) {
+    for visible in &view.backends {
+        for item in visible
+            .listing
+            .iter()
+            .flat_map(|listing| listing.items(kind))
+        {
             (
-                &seen.backend.name,
-                &seen.backend.entry().prefix,
+                &visible.backend.name,
+                &visible.backend.entry().prefix,
                 item.definition.get(),
             )
                 .hash(&mut digest);
@@ -60,58 +63,59 @@ pub(super) fn on_stream(mut params: Object, stream: Option<&Id>) -> Object {
     }
 }
 
-impl Connection {
-    pub(super) async fn announce_change(&self, kind: Kind, stream: Option<&Id>) {
-        let params = stream.map(|stream| on_stream(Object::default(), Some(stream)).to_json());
-        let method = format!("notifications/{}/list_changed", kind.capability());
-        self.send(Message::notification(&method, params), stream.cloned())
-            .await;
+async fn announce_change(connection: &Connection, kind: Kind, stream: Option<&Id>) {
+    let params = stream.map(|stream| on_stream(Object::default(), Some(stream)).to_json());
+    let method = format!("notifications/{}/list_changed", kind.capability());
+    connection
+        .send(Message::notification(&method, params), stream.cloned())
+        .await;
+}
+
+pub(super) async fn announce_to_session(connection: Arc<Connection>) {
+    announce(&connection, &connection.known, None).await;
+}
+
+pub(super) async fn digest(connection: &Connection, kind: Kind) -> u64 {
+    match kind {
+        Kind::Tools => connection.tools.list_digest().await,
+        _ => digest_of_items(&connection.tools.view(), kind),
     }
 }
 
-impl Engine {
-    pub(super) async fn announce_to_session(self, connection: Arc<Connection>) {
-        self.announce(&connection, &connection.listed.known, None)
-            .await;
-    }
-
-    pub(super) async fn digest(&self, connection: &Connection, kind: Kind) -> u64 {
-        match kind {
-            Kind::Tools => self.tool_set(connection).await.digest,
-            _ => digest_of_items(&self.view(connection), kind),
-        }
-    }
-
-    /// Never returns.
-    pub(super) async fn announce(
-        &self,
-        connection: &Connection,
-        known: &Known,
-        stream: Option<&Id>,
-    ) {
-        let (mut generation, mut own) = (
-            self.services().generation.subscribe(),
-            connection.listed.changed.subscribe(),
-        );
-        loop {
-            let mut told = None;
-            for kind in Kind::ALL {
-                // Resources and templates share one notification.
-                if known.has(kind)
-                    && known.set(kind, self.digest(connection, kind).await)
-                    && told != Some(kind.capability())
-                {
-                    told = Some(kind.capability());
-                    connection.announce_change(kind, stream).await;
-                }
+/// Never returns.
+pub(super) async fn announce(connection: &Connection, known: &KnownDigests, stream: Option<&Id>) {
+    let (mut generation, mut own) = (
+        connection.hosts.services.generation.subscribe(),
+        connection.tools.listed.changed.subscribe(),
+    );
+    loop {
+        let mut told = None;
+        for kind in Kind::ALL {
+            // Resources and templates share one notification.
+            if known.has(kind)
+                && known.set(kind, digest(connection, kind).await)
+                && told != Some(kind.capability())
+            {
+                told = Some(kind.capability());
+                announce_change(connection, kind, stream).await;
             }
-            tokio::select! {
-                _ = own.changed() => {}
-                _ = generation.changed() => {
-                    tokio::time::sleep(SETTLE).await;
-                    generation.mark_unchanged();
-                }
+        }
+        tokio::select! {
+            _ = own.changed() => {}
+            _ = generation.changed() => {
+                tokio::time::sleep(SETTLE).await;
+                generation.mark_unchanged();
             }
         }
     }
+}
+
+/// A host that fetches before it was told is told all the same: another part of it may hold the old list.
+pub(super) async fn list_tools(connection: &Connection) -> Json {
+    let (list, digest) = connection.tools.list().await;
+    let was_known = connection.known.has(Kind::Tools);
+    if connection.known.set(Kind::Tools, digest) && was_known && !connection.is_modern() {
+        announce_change(connection, Kind::Tools, None).await;
+    }
+    list
 }

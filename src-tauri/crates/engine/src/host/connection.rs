@@ -4,15 +4,18 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use mcp_router_config::Entry;
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot, watch};
-use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::identity::{Identity, LogLevel};
-use super::listed::Listed;
-use crate::catalogue::{Links, View};
+use super::Hosts;
+use super::announce::KnownDigests;
+use super::caller::HostCaller;
+use crate::backend::{AttachedHost, Caller};
+use crate::tools::ToolSession;
+use crate::wire::identity::{Identity, LogLevel};
 use crate::wire::{Frame, Id, Json, Message, Object, Outcome, RpcError};
 use crate::workspace::{Viewer, Workspace};
 
@@ -22,14 +25,15 @@ static LAST_NUMBER: AtomicU64 = AtomicU64::new(0);
 
 pub(crate) struct Connection {
     pub id: u64,
-    pub attached_at: Instant,
+    pub tools: ToolSession,
+    pub(super) hosts: Arc<Hosts>,
     /// From the host's environment, for when it gives no roots.
     pub(super) launch_workspace: Workspace,
-    /// `None` while the host is being asked for its roots.
-    pub(super) workspace: watch::Sender<Option<Workspace>>,
+    /// False while the host is being asked for its roots.
+    pub(super) is_settled: watch::Sender<bool>,
     pub(super) state: Mutex<State>,
-    pub(super) listed: Listed,
-    pub(super) links: Mutex<Links>,
+    /// The lists as the host last fetched them, or was last told that they changed.
+    pub(super) known: KnownDigests,
     pub(super) closed: CancellationToken,
     outgoing: mpsc::WeakSender<Frame>,
 }
@@ -37,33 +41,37 @@ pub(crate) struct Connection {
 #[derive(Default)]
 pub(super) struct State {
     pub identity: Option<Arc<Identity>>,
-    pub view: Option<Arc<View>>,
     pub log_level: Option<LogLevel>,
     pub was_asked_for_roots: bool,
     /// By the URI as the host knows it.
     pub subscriptions: HashMap<String, AbortOnDropHandle<()>>,
-    /// The backends whose instructions it has been given.
-    pub briefed: HashSet<Arc<str>>,
     url_elicitations: HashSet<String>,
     questions: HashMap<Id, oneshot::Sender<Outcome>>,
 }
 
 impl Connection {
     pub(super) fn new(
+        hosts: &Arc<Hosts>,
         outgoing: &mpsc::Sender<Frame>,
         launch_workspace: Workspace,
-        listed: Listed,
     ) -> Self {
+        let id = LAST_NUMBER.fetch_add(1, Ordering::Relaxed);
+        let viewer = Viewer {
+            client: Some(Arc::default()),
+            workspace: launch_workspace.clone(),
+            connection: Some(id),
+            ..Viewer::default()
+        };
         Self {
-            id: LAST_NUMBER.fetch_add(1, Ordering::Relaxed),
-            attached_at: Instant::now(),
-            workspace: watch::Sender::new(None),
+            id,
+            tools: ToolSession::new(&hosts.dispatcher.search, viewer),
+            hosts: hosts.clone(),
+            launch_workspace,
+            is_settled: watch::Sender::new(false),
             state: Mutex::default(),
-            links: Mutex::default(),
+            known: KnownDigests::default(),
             closed: CancellationToken::new(),
             outgoing: outgoing.downgrade(),
-            launch_workspace,
-            listed,
         }
     }
 
@@ -71,26 +79,8 @@ impl Connection {
         self.state.lock().identity.clone()
     }
 
-    /// As far as it is known.
-    pub fn viewer(&self) -> Viewer {
-        Viewer {
-            client: Some(
-                self.identity()
-                    .map(|identity| identity.client.clone())
-                    .unwrap_or_default(),
-            ),
-            workspace: self
-                .workspace
-                .borrow()
-                .clone()
-                .unwrap_or_else(|| self.launch_workspace.clone()),
-            connection: Some(self.id),
-        }
-    }
-
-    pub fn settled_viewer(&self) -> Option<Viewer> {
-        let is_settled = self.workspace.borrow().is_some();
-        is_settled.then(|| self.viewer())
+    pub(super) fn is_modern(&self) -> bool {
+        self.identity().is_some_and(|identity| identity.is_modern())
     }
 
     /// Waits while the host is not reading.
@@ -103,7 +93,7 @@ impl Connection {
     }
 
     /// Never waits: a host that is not reading loses the notification.
-    pub fn notify(&self, method: &str, params: &Object, related: Option<Id>) {
+    pub(super) fn tell(&self, method: &str, params: &Object, related: Option<Id>) {
         if let Some(outgoing) = self.outgoing.upgrade() {
             let _ = outgoing.try_send(Frame {
                 message: Message::notification(method, Some(params.to_json())),
@@ -120,7 +110,7 @@ impl Connection {
         );
         let (reply, answer) = oneshot::channel();
         self.state.lock().questions.insert(id.clone(), reply);
-        let _question = Question {
+        let _guard = CancelOnDrop {
             connection: self,
             id: id.clone(),
             related: related.clone(),
@@ -141,43 +131,69 @@ impl Connection {
         }
     }
 
-    /// A log message that belongs to no request, which 2026-07-28 has no place for.
-    pub fn log(&self, params: &Object) {
-        let chosen = self.state.lock().log_level;
-        if self
-            .identity()
-            .is_some_and(|identity| !identity.is_modern())
-            && params.get("level") >= chosen
-        {
-            self.notify("notifications/message", params, None);
-        }
-    }
-
     pub(super) fn expect_completion(&self, elicitation: String) {
         let expected = &mut self.state.lock().url_elicitations;
         if expected.len() < crate::limits::MAX_REQUESTS_IN_FLIGHT {
             expected.insert(elicitation);
         }
     }
+}
 
-    /// Passed on only to the host that was asked.
-    pub fn complete_elicitation(&self, params: &Object) {
-        if params
-            .text("elicitationId")
-            .is_some_and(|id| self.state.lock().url_elicitations.remove(&id))
-        {
-            self.notify("notifications/elicitation/complete", params, None);
+impl AttachedHost for Connection {
+    fn id(&self) -> u64 {
+        self.id
+    }
+
+    fn viewer(&self) -> Viewer {
+        self.tools.viewer()
+    }
+
+    fn viewer_of(&self, entry: &Entry) -> Option<Viewer> {
+        let is_settled = *self.is_settled.borrow();
+        let view = is_settled.then(|| self.tools.view())?;
+        view.policy
+            .hides_server(entry)
+            .is_none()
+            .then(|| view.viewer.clone())
+    }
+
+    fn notify(&self, method: &str, params: &Object) {
+        let mut state = self.state.lock();
+        let is_for_it = match method {
+            // 2026-07-28 has no place for a log message outside a request.
+            "notifications/message" => {
+                (state.identity.as_ref()).is_some_and(|identity| !identity.is_modern())
+                    && params.get("level") >= state.log_level
+            }
+            "notifications/elicitation/complete" => {
+                (params.text("elicitationId")).is_some_and(|id| state.url_elicitations.remove(&id))
+            }
+            _ => true,
+        };
+        if is_for_it {
+            self.tell(method, params, None);
         }
+    }
+
+    fn between_requests(self: Arc<Self>) -> Option<Arc<dyn Caller>> {
+        let identity = self.identity().filter(|identity| !identity.is_modern())?;
+        Some(Arc::new(HostCaller::new(
+            &self,
+            identity,
+            None,
+            Object::default(),
+            Arc::default(),
+        )))
     }
 }
 
-struct Question<'a> {
+struct CancelOnDrop<'a> {
     connection: &'a Connection,
     id: Id,
     related: Option<Id>,
 }
 
-impl Drop for Question<'_> {
+impl Drop for CancelOnDrop<'_> {
     fn drop(&mut self) {
         if self
             .connection
@@ -189,7 +205,7 @@ impl Drop for Question<'_> {
         {
             let params = Object::default().with("requestId", &self.id);
             self.connection
-                .notify("notifications/cancelled", &params, self.related.take());
+                .tell("notifications/cancelled", &params, self.related.take());
         }
     }
 }

@@ -1,35 +1,52 @@
-//! The MCP server that hosts talk to.
+//! The MCP server that hosts talk to. It knows the protocol, and no rule.
 
 mod announce;
-mod call;
 mod caller;
-mod confirm;
 mod connection;
-mod find;
 mod greeting;
-mod identity;
-mod listed;
-mod meta_tools;
-mod parked;
 mod prompts;
-mod record;
 mod requests;
-mod resolve;
 mod resources;
 mod results;
+mod roots;
+mod rounds;
 mod serve;
 mod subscriptions;
-mod tasks;
 
-pub(crate) use call::Asked;
-pub(crate) use caller::Caller;
-pub(crate) use confirm::Confirmations;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
 pub(crate) use connection::Connection;
-pub(crate) use find::one_line;
-pub(crate) use greeting::FIRST_LIST_WAIT;
-pub(crate) use identity::{Identity, LogLevel};
-pub(crate) use meta_tools::{META_TOOLS, meta_tool_tokens};
-pub(crate) use parked::Parked;
-pub(crate) use results::error_result;
 pub use serve::Attachment;
-pub(crate) use tasks::Tasks;
+pub(crate) use serve::attach;
+
+use crate::backend::Backends;
+use crate::services::Services;
+use crate::tools::Dispatcher;
+use rounds::Rounds;
+
+/// The attached hosts, and what serves them.
+pub(crate) struct Hosts {
+    pub services: Arc<Services>,
+    pub backends: Arc<Backends>,
+    pub dispatcher: Dispatcher,
+    connections: Mutex<Vec<Arc<Connection>>>,
+    rounds: Rounds,
+}
+
+impl Hosts {
+    pub fn new(dispatcher: Dispatcher) -> Self {
+        Self {
+            services: dispatcher.search.services.clone(),
+            backends: dispatcher.search.catalogue.backends.clone(),
+            dispatcher,
+            connections: Mutex::default(),
+            rounds: Rounds::default(),
+        }
+    }
+
+    pub fn connections(&self) -> Vec<Arc<Connection>> {
+        self.connections.lock().clone()
+    }
+}

@@ -6,24 +6,25 @@ use indexmap::IndexMap;
 use rmcp::model::ErrorCode;
 use serde_json::json;
 
-use super::{Caller, Connection, one_line, resources};
-use crate::Engine;
-use crate::backend::{Backend, Item, Kind};
+use super::{Connection, resources};
+use crate::backend::{Backend, Caller, Item, Kind};
 use crate::catalogue::{View, free_name};
+use crate::tools::shape;
+use crate::wire::content::one_line;
 use crate::wire::{self, Object, Outcome, RpcError};
 
 /// By the name that the host sees.
 pub(super) fn prompts(view: &View) -> IndexMap<String, (&Arc<Backend>, &Item)> {
     let mut prompts = IndexMap::new();
-    for seen in &view.backends {
-        let entry = seen.backend.entry();
-        for prompt in seen
+    for visible in &view.backends {
+        let entry = visible.backend.entry();
+        for prompt in visible
             .listing
             .iter()
             .flat_map(|listing| listing.items(Kind::Prompts))
         {
             let name = free_name(&entry, &prompt.key, |name| !prompts.contains_key(name));
-            prompts.insert(name, (&seen.backend, prompt));
+            prompts.insert(name, (&visible.backend, prompt));
         }
     }
     prompts
@@ -47,54 +48,45 @@ fn resolve(view: &View, named: &mut Object) -> Result<Arc<Backend>, RpcError> {
     Ok(Arc::clone(backend))
 }
 
-impl Engine {
-    pub(super) async fn get_prompt(
-        &self,
-        connection: &Connection,
-        caller: &Arc<Caller>,
-        mut params: Object,
-    ) -> Outcome {
-        let view = self.first_view(connection, Kind::Prompts).await;
-        let backend = resolve(&view, &mut params)?;
-        let result = backend.serve("prompts/get", params, caller).await?;
-        Ok(resources::expose_links(
-            connection,
-            &view,
-            &backend.name,
-            result,
-        ))
-    }
+pub(super) async fn get(
+    connection: &Connection,
+    caller: &Arc<dyn Caller>,
+    mut params: Object,
+) -> Outcome {
+    let view = connection.tools.first_view(Kind::Prompts).await;
+    let backend = resolve(&view, &mut params)?;
+    let result = backend.serve("prompts/get", params, caller).await?;
+    Ok(shape::result(&connection.tools, &view, &backend.name, &result).unwrap_or(result))
+}
 
-    pub(super) async fn complete(
-        &self,
-        connection: &Connection,
-        caller: &Arc<Caller>,
-        mut params: Object,
-    ) -> Outcome {
-        let mut reference = params.take_object("ref");
-        let backend = if let Some(uri) = reference.text("uri") {
-            let (backend, own_uri) = self.owner_of(connection, &uri).await?;
-            reference.set("uri", &own_uri);
-            backend
-        } else {
-            resolve(
-                &*self.first_view(connection, Kind::Prompts).await,
-                &mut reference,
-            )?
-        };
-        match backend
-            .serve(
-                "completion/complete",
-                params.with("ref", &reference),
-                caller,
-            )
-            .await
-        {
-            // The router declares completions for all, so one that has none must not look broken.
-            Err(error) if error.is(ErrorCode::METHOD_NOT_FOUND) => {
-                Ok(wire::json(&json!({ "completion": { "values": [] } })))
-            }
-            outcome => outcome,
+pub(super) async fn complete(
+    connection: &Connection,
+    caller: &Arc<dyn Caller>,
+    mut params: Object,
+) -> Outcome {
+    let mut reference = params.take_object("ref");
+    let backend = if let Some(uri) = reference.text("uri") {
+        let (backend, own_uri) = resources::owner_of(connection, &uri).await?;
+        reference.set("uri", &own_uri);
+        backend
+    } else {
+        resolve(
+            &*connection.tools.first_view(Kind::Prompts).await,
+            &mut reference,
+        )?
+    };
+    match backend
+        .serve(
+            "completion/complete",
+            params.with("ref", &reference),
+            caller,
+        )
+        .await
+    {
+        // The router declares completions for all, so one that has none must not look broken.
+        Err(error) if error.is(ErrorCode::METHOD_NOT_FOUND) => {
+            Ok(wire::json(&json!({ "completion": { "values": [] } })))
         }
+        outcome => outcome,
     }
 }

@@ -1,11 +1,10 @@
-//! Results as a host's revision needs them, and the router's own results.
+//! Results as a host's revision needs them.
 
-use memchr::memmem;
 use rmcp::model::ErrorCode;
-use serde_json::json;
 
-use super::identity::Identity;
-use crate::wire::{self, Json, Object, Outcome};
+use crate::wire::content::edit_blocks;
+use crate::wire::identity::Identity;
+use crate::wire::{Json, Object, Outcome};
 
 const CACHEABLE: [&str; 6] = [
     "server/discover",
@@ -16,18 +15,13 @@ const CACHEABLE: [&str; 6] = [
     "resources/read",
 ];
 
-/// A failure that the model reads and can act on.
-pub(crate) fn error_result(text: &str) -> Json {
-    wire::json(&json!({ "content": [{ "type": "text", "text": text }], "isError": true }))
-}
-
 pub(super) fn for_revision(outcome: Outcome, method: &str, host: &Identity) -> Outcome {
     match outcome {
         Ok(result) if host.is_modern() => Ok(with_modern_members(result, method)),
         Ok(result)
             if host.revision < "2025-06-18" && matches!(method, "tools/call" | "prompts/get") =>
         {
-            Ok(edit_blocks(result, |block| downgrade(block, host.revision)))
+            Ok(edit_blocks(&result, |block| downgrade(block, host.revision)).unwrap_or(result))
         }
         Err(mut error) if host.is_modern() && error.is(ErrorCode::RESOURCE_NOT_FOUND) => {
             error.code = ErrorCode::INVALID_PARAMS.0.into();
@@ -63,18 +57,4 @@ fn downgrade(block: &mut Object, revision: &str) -> bool {
     };
     *block = Object::default().with("type", "text").with("text", &text);
     true
-}
-
-/// A quick look that spares most results from being parsed.
-pub(super) fn mentions(result: &Json, text: &str) -> bool {
-    memmem::find(result.get().as_bytes(), text.as_bytes()).is_some()
-}
-
-/// Edits the content blocks of a tool's or a prompt's result. Unless `edit` says that it
-/// changed one, the result stays as it came.
-pub(super) fn edit_blocks(result: Json, mut edit: impl FnMut(&mut Object) -> bool) -> Json {
-    let mut members = Object::of(Some(&result));
-    let changed = members.edit_each("content", &mut edit)
-        | members.edit_each("messages", |message| message.edit("content", &mut edit));
-    if changed { members.to_json() } else { result }
 }

@@ -8,9 +8,8 @@ use serde::{Deserialize, Serialize};
 use tokio::task::{AbortHandle, JoinSet};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::Connection;
-use super::listed::Listed;
-use crate::Engine;
+use super::caller::HostCaller;
+use super::{Connection, Hosts, announce, greeting, requests, roots};
 use crate::limits::MAX_REQUESTS_IN_FLIGHT;
 use crate::services::finished;
 use crate::wire::{Id, Link, Message, Object, RpcError};
@@ -24,35 +23,28 @@ pub struct Attachment {
     pub workspace_folders: Vec<PathBuf>,
 }
 
-impl Engine {
-    /// Serves a host until its link ends or the engine shuts down, then cancels its requests.
-    pub async fn attach(&self, link: Link, attachment: Attachment) {
-        let listed = Listed::new(self.0.usage.most_used());
-        let connection = Arc::new(Connection::new(
-            &link.outgoing,
-            Workspace::of_folders(&attachment.workspace_folders),
-            listed,
-        ));
-        self.services().hosts.lock().push(connection.clone());
-        let mut serving = Serving {
-            engine: self.clone(),
-            connection,
-            tasks: JoinSet::new(),
-            in_flight: HashMap::new(),
-            announcer: None,
-            roots: None,
-        };
-        let closing = self.0.closing.clone();
-        let task = self
-            .services()
-            .runtime
-            .spawn(async move { closing.run_until_cancelled(serving.run(link)).await });
-        finished(AbortOnDropHandle::new(task).await).await;
-    }
+/// Serves a host until its link ends or the engine shuts down, then cancels its requests.
+pub(crate) async fn attach(hosts: &Arc<Hosts>, link: Link, attachment: Attachment) {
+    let services = &hosts.services;
+    let workspace = Workspace::of_folders(&attachment.workspace_folders);
+    let connection = Connection::new(hosts, &link.outgoing, workspace.resolved(services).await);
+    let connection = Arc::new(connection);
+    hosts.connections.lock().push(connection.clone());
+    hosts.backends.attach(connection.clone());
+    let mut serving = Serving {
+        connection,
+        tasks: JoinSet::new(),
+        in_flight: HashMap::new(),
+        announcer: None,
+        roots: None,
+    };
+    let closing = services.closing.clone();
+    let task = (services.runtime)
+        .spawn(async move { closing.run_until_cancelled(serving.run(link)).await });
+    finished(AbortOnDropHandle::new(task).await).await;
 }
 
 struct Serving {
-    engine: Engine,
     connection: Arc<Connection>,
     tasks: JoinSet<Id>,
     in_flight: HashMap<Id, InFlight>,
@@ -108,29 +100,27 @@ impl Serving {
             )));
         }
         let mut meta = params.take_object("_meta");
-        let (engine, connection) = (self.engine.clone(), self.connection.clone());
+        let connection = self.connection.clone();
         // Here and not in the task, so that the next request finds it done.
-        let identity = engine.identify(&connection, &method, &params, &mut meta)?;
+        let identity = greeting::identify(&connection, &method, &params, &mut meta)?;
         if method == "initialize" {
-            let announcer = engine.clone().announce_to_session(connection.clone());
+            let announcer = announce::announce_to_session(connection.clone());
             self.announcer = Some(AbortOnDropHandle::new(tokio::spawn(announcer)));
         }
         let cancel_reason = Arc::<OnceLock<String>>::default();
-        let request = super::requests::Request {
-            id: id.clone(),
-            method,
-            params,
-            meta,
+        let caller = HostCaller::new(
+            &connection,
             identity,
-            cancel_reason: cancel_reason.clone(),
-        };
+            Some(id.clone()),
+            meta,
+            cancel_reason.clone(),
+        );
+        let answered = id.clone();
         let task = self.tasks.spawn(async move {
-            let id = request.id.clone();
-            let outcome = engine.answer(&connection, request).await;
-            connection
-                .send(Message::response(id.clone(), outcome), Some(id.clone()))
-                .await;
-            id
+            let outcome = requests::answer(&connection, caller, &answered, &method, params).await;
+            let response = Message::response(answered.clone(), outcome);
+            connection.send(response, Some(answered.clone())).await;
+            answered
         });
         self.in_flight.insert(
             id,
@@ -190,7 +180,7 @@ impl Serving {
                 }
             }
             "notifications/initialized" | "notifications/roots/list_changed" => {
-                let asking = self.engine.clone().learn_roots(self.connection.clone());
+                let asking = roots::learn(self.connection.clone());
                 self.roots = Some(AbortOnDropHandle::new(tokio::spawn(asking)));
             }
             _ => {}
@@ -202,11 +192,8 @@ impl Drop for Serving {
     fn drop(&mut self) {
         self.connection.closed.cancel();
         self.connection.state.lock().subscriptions.clear();
-        self.engine
-            .services()
-            .hosts
-            .lock()
-            .retain(|host| host.id != self.connection.id);
-        self.engine.hosts_changed();
+        let (hosts, id) = (&self.connection.hosts, self.connection.id);
+        hosts.connections.lock().retain(|host| host.id != id);
+        hosts.backends.detach(id);
     }
 }

@@ -21,10 +21,10 @@ use tokio::sync::Semaphore;
 
 pub use token::Token;
 
+use crate::host::{self, Attachment, Hosts};
 use crate::limits::MAX_REQUESTS_IN_FLIGHT;
 use crate::remote::mirrored::Mirror;
 use crate::wire::Link;
-use crate::{Attachment, Engine};
 use sessions::Sessions;
 
 const PATH: &str = "/mcp";
@@ -52,7 +52,7 @@ pub struct HttpServer {
 }
 
 struct Served {
-    engine: Engine,
+    hosts: Arc<Hosts>,
     token: Option<SecretString>,
     sessions: Sessions,
     stateless_requests: Arc<Semaphore>,
@@ -74,10 +74,9 @@ impl HttpServer {
         format!("http://{}{PATH}", self.address)
     }
 
-    /// Serves until it is dropped. Without a token, every program on this computer may connect.
-    pub async fn serve(self, engine: Engine, token: Option<Token>) {
+    pub(crate) async fn serve_hosts(self, hosts: Arc<Hosts>, token: Option<Token>) {
         let served = Served {
-            engine,
+            hosts,
             token: token.map(|token| token.secret),
             sessions: Sessions::default(),
             stateless_requests: Arc::new(Semaphore::new(MAX_REQUESTS_IN_FLIGHT)),
@@ -96,8 +95,8 @@ impl Served {
     /// A new host connection, which lasts until the link is dropped.
     fn attach(&self) -> Link {
         let (near, far) = Link::pair();
-        let engine = self.engine.clone();
-        tokio::spawn(async move { engine.attach(far, Attachment::default()).await });
+        let hosts = self.hosts.clone();
+        tokio::spawn(async move { host::attach(&hosts, far, Attachment::default()).await });
         near
     }
 }

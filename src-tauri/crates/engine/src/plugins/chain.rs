@@ -6,33 +6,35 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use mcp_router_config::{Config, PluginChoice};
+use parking_lot::Mutex;
 
 use super::audit::Audit;
 use super::rate_limit::{Buckets, RateLimit};
 use super::{FilterRequest, FinishedCall, Plugin, PluginError, Selection, ToolCall};
 
-/// The plugins in force under one config.
-pub(crate) struct Chain {
-    in_order: Vec<Arc<dyn Plugin>>,
+/// The plugins of one engine.
+pub(crate) struct Plugins {
+    /// Those of the program that embeds the engine.
     embedded: Vec<Arc<dyn Plugin>>,
     audit: Arc<Audit>,
     buckets: Arc<Buckets>,
+    chain: Mutex<Arc<Chain>>,
 }
 
-impl Chain {
-    /// `embedded` are the plugins of the program that embeds the engine.
-    pub(crate) fn new(embedded: Vec<Arc<dyn Plugin>>, config: &Config, log_dir: &Path) -> Self {
-        let unconfigured = Self {
-            in_order: Vec::new(),
+impl Plugins {
+    pub fn new(embedded: Vec<Arc<dyn Plugin>>, log_dir: &Path) -> Self {
+        let plugins = Self {
             embedded,
             audit: Arc::new(Audit::new(log_dir)),
             buckets: Arc::default(),
+            chain: Mutex::default(),
         };
-        unconfigured.reloaded(config)
+        plugins.apply(&Config::default());
+        plugins
     }
 
-    /// The chain for a changed config. A tool whose limit is the same keeps its bucket.
-    pub(crate) fn reloaded(&self, config: &Config) -> Self {
+    /// A tool whose limit is the same keeps its bucket.
+    pub fn apply(&self, config: &Config) {
         let built_in = config.plugins.iter().map(|choice| -> Arc<dyn Plugin> {
             match choice {
                 PluginChoice::Audit => self.audit.clone(),
@@ -45,14 +47,21 @@ impl Chain {
         });
         let mut in_order: Vec<_> = self.embedded.iter().cloned().chain(built_in).collect();
         in_order.sort_by_key(|plugin| plugin.priority());
-        Self {
-            in_order,
-            embedded: self.embedded.clone(),
-            audit: Arc::clone(&self.audit),
-            buckets: Arc::clone(&self.buckets),
-        }
+        *self.chain.lock() = Arc::new(Chain { in_order });
     }
 
+    pub fn chain(&self) -> Arc<Chain> {
+        self.chain.lock().clone()
+    }
+}
+
+/// The plugins in force under one config.
+#[derive(Default)]
+pub(crate) struct Chain {
+    in_order: Vec<Arc<dyn Plugin>>,
+}
+
+impl Chain {
     /// With no plugins, the engine need not build the hooks' data.
     pub(crate) fn is_empty(&self) -> bool {
         self.in_order.is_empty()

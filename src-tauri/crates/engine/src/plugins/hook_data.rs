@@ -7,18 +7,7 @@ use mcp_router_telemetry::{CallOutcome, Door};
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::PluginError;
-
-/// A backend's tool, however it was reached: by name, or through a meta-tool.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct ToolRef {
-    /// The backend's name in router.json.
-    pub server: Arc<str>,
-    /// The tool's name on that backend.
-    pub tool: Arc<str>,
-    /// The name that hosts see, such as `github__create_issue`.
-    pub name: Arc<str>,
-}
+use super::{PluginError, ToolRef};
 
 /// A request that is about to be routed.
 #[derive(Debug, Clone)]

@@ -6,8 +6,10 @@ mod hook_data;
 mod rate_limit;
 
 pub use async_trait::async_trait;
-pub(crate) use chain::Chain;
-pub use hook_data::{FilterRequest, FinishedCall, Selection, ToolCall, ToolRef};
+pub(crate) use chain::{Chain, Plugins};
+pub use hook_data::{FilterRequest, FinishedCall, Selection, ToolCall};
+
+pub use crate::catalogue::ToolRef;
 
 /// Extends the engine. Every hook is optional.
 ///

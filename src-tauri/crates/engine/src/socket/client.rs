@@ -4,8 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
-use super::command::METHOD;
-use super::{Command, SocketError, name_for, platform};
+use super::{Command, METHOD, SocketError, name_for, platform};
 use crate::Attachment;
 use crate::wire::{self, Garbage, Json, Link, Message};
 

@@ -3,7 +3,6 @@
 //! It carries JSON-RPC lines. The first request is a [`Command`]; after [`Command::Attach`] the rest is MCP.
 
 mod client;
-mod command;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
@@ -13,9 +12,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use client::{attach, send};
-pub use command::Command;
 pub use server::Seat;
-use sha2::{Digest, Sha256};
+pub(crate) use server::serve;
+
+use crate::config_path::{PARENT_VARIABLE, name_for};
+pub use crate::control::command::Command;
+
+/// The method of the first request. A release that changes a command's meaning changes this number,
+/// and an older shim that is refused runs a private engine.
+const METHOD: &str = "mcp-router/1";
 
 #[derive(Debug, thiserror::Error)]
 pub enum SocketError {
@@ -45,25 +50,8 @@ impl SocketError {
     }
 }
 
-/// Set for every backend, to the socket's name of the engine that started it.
-pub(crate) const PARENT_VARIABLE: &str = "MCP_ROUTER_PARENT";
-
 /// Whether this process descends from a backend of this very file, as when a host's config is
 /// pasted with its `router` entry. Serving then would start routers without end.
 pub fn is_own_backend(config_file: &Path) -> bool {
     std::env::var(PARENT_VARIABLE).is_ok_and(|parent| parent == name_for(config_file))
-}
-
-/// A path without links, as far as it exists.
-pub(crate) fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize()
-        .unwrap_or_else(|_| match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) => real_path(folder).join(name),
-            _ => path.to_owned(),
-        })
-}
-
-/// Hosts strip the environment, so the socket's name follows from the file alone.
-pub(crate) fn name_for(config_file: &Path) -> String {
-    hex::encode(&Sha256::digest(real_path(config_file).as_os_str().as_encoded_bytes())[..12])
 }

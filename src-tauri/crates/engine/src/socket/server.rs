@@ -2,12 +2,13 @@
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::command::METHOD;
 use super::platform::{self, Listener};
-use super::{Command, SocketError, name_for};
-use crate::Engine;
+use super::{Command, METHOD, SocketError, name_for};
+use crate::control::{Control, command};
+use crate::host;
 use crate::wire::{self, Garbage, Link, Message, RpcError};
 
 /// After a failed accept, as when the process is out of file descriptors.
@@ -31,54 +32,51 @@ impl Seat {
     }
 }
 
-impl Engine {
-    /// Serves shims and commands in the background, until the engine shuts down.
-    pub fn serve(&self, seat: Seat) -> Result<(), SocketError> {
-        let _runtime = self.services().runtime.enter();
-        // In this order, so that the socket is gone before the next engine can take the seat.
-        let held = (Listener::bind(&seat.name)?, seat);
-        let engine = self.clone();
-        self.spawn(async move {
-            let held = held;
-            loop {
-                match held.0.accept().await {
-                    Ok((reader, writer)) => engine.spawn(
-                        engine
-                            .clone()
-                            .receive(wire::over_lines(reader, writer, Garbage::Refuse).0),
-                    ),
-                    Err(error) => {
-                        tracing::debug!("cannot accept a connection: {error}");
-                        tokio::time::sleep(ACCEPT_PAUSE).await;
-                    }
+/// Serves shims and commands in the background, until the engine shuts down.
+pub(crate) fn serve(control: &Arc<Control>, seat: Seat) -> Result<(), SocketError> {
+    let _runtime = control.services.runtime.enter();
+    // In this order, so that the socket is gone before the next engine can take the seat.
+    let held = (Listener::bind(&seat.name)?, seat);
+    let (services, control) = (&control.services, control.clone());
+    services.spawn(async move {
+        let held = held;
+        loop {
+            match held.0.accept().await {
+                Ok((reader, writer)) => control.services.spawn(receive(
+                    control.clone(),
+                    wire::over_lines(reader, writer, Garbage::Refuse).0,
+                )),
+                Err(error) => {
+                    tracing::debug!("cannot accept a connection: {error}");
+                    tokio::time::sleep(ACCEPT_PAUSE).await;
                 }
             }
-        });
-        Ok(())
-    }
-
-    async fn receive(self, mut link: Link) {
-        let Some(Message::Request { id, method, params }) =
-            link.incoming.recv().await.map(|frame| frame.message)
-        else {
-            return;
-        };
-        let command = params
-            .filter(|_| method == METHOD)
-            .and_then(|params| serde_json::from_str::<Command>(params.get()).ok());
-        let outcome = match &command {
-            Some(command) => Ok(self.execute(command).await),
-            None => Err(RpcError::invalid_params(format!(
-                "version {} does not know this request",
-                env!("CARGO_PKG_VERSION")
-            ))),
-        };
-        let _ = link
-            .outgoing
-            .send(Message::response(id, outcome).into())
-            .await;
-        if let Some(Command::Attach(attachment)) = command {
-            self.attach(link, attachment).await;
         }
+    });
+    Ok(())
+}
+
+async fn receive(control: Arc<Control>, mut link: Link) {
+    let Some(Message::Request { id, method, params }) =
+        link.incoming.recv().await.map(|frame| frame.message)
+    else {
+        return;
+    };
+    let command = params
+        .filter(|_| method == METHOD)
+        .and_then(|params| serde_json::from_str::<Command>(params.get()).ok());
+    let outcome = match &command {
+        Some(command) => Ok(command::execute(&control, command).await),
+        None => Err(RpcError::invalid_params(format!(
+            "version {} does not know this request",
+            env!("CARGO_PKG_VERSION")
+        ))),
+    };
+    let _ = link
+        .outgoing
+        .send(Message::response(id, outcome).into())
+        .await;
+    if let Some(Command::Attach(attachment)) = command {
+        host::attach(&control.hosts, link, attachment).await;
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! A typed model would drop the fields that it does not know and round large numbers.
 
+pub(crate) mod content;
+pub(crate) mod identity;
 mod lines;
 mod link;
 mod message;

@@ -1,0 +1,124 @@
+//! Every enabled tool of every backend at one moment. It never changes.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use mcp_router_config::Entry;
+
+use super::index::LazyIndex;
+use super::policy::is_read_only;
+use super::{Access, ToolRef, free_name};
+use crate::backend::{Backend, Listing, Tool};
+use crate::services::Applied;
+
+/// A rough figure for JSON under the common tokenizers.
+pub(crate) const BYTES_PER_TOKEN: usize = 4;
+
+pub(crate) struct Snapshot {
+    pub generation: u64,
+    pub applied: Arc<Applied>,
+    pub backends: Vec<Arc<Backend>>,
+    pub servers: Vec<Server>,
+    /// Numbered server after server, as in the index.
+    pub tools: Vec<ListedTool>,
+    pub index: Arc<LazyIndex>,
+    pub(super) by_name: HashMap<Arc<str>, Vec<usize>>,
+}
+
+/// A backend with one list of tools. If its workspaces list different tools, it is several servers.
+pub(crate) struct Server {
+    pub backend: Arc<Backend>,
+    pub entry: Arc<Entry>,
+    pub listing: Arc<Listing>,
+    pub tools: Range<usize>,
+}
+
+pub(crate) struct ListedTool {
+    pub server: usize,
+    pub names: ToolRef,
+    pub tool: Arc<Tool>,
+    pub always_include: bool,
+    pub(super) for_everyone: Access,
+    pub read_only: bool,
+}
+
+impl ListedTool {
+    pub fn tokens(&self) -> usize {
+        self.tool.definition.get().len() / BYTES_PER_TOKEN
+    }
+}
+
+impl Snapshot {
+    pub(super) fn new(
+        generation: u64,
+        applied: Arc<Applied>,
+        backends: Vec<Arc<Backend>>,
+        reserved_names: &[&str],
+        previous: Option<&Self>,
+    ) -> Self {
+        let (mut servers, mut tools) = (Vec::<Server>::new(), Vec::<ListedTool>::new());
+        let mut by_name = HashMap::<Arc<str>, Vec<usize>>::new();
+        let config = &applied.config;
+        for backend in &backends {
+            let (entry, first_server) = (backend.entry(), servers.len());
+            for listing in backend.listings() {
+                if servers[first_server..]
+                    .iter()
+                    .any(|server| server.listing.tools == listing.tools)
+                {
+                    continue;
+                }
+                let first_tool = tools.len();
+                for tool in &listing.tools.valid {
+                    let for_everyone = Access::for_everyone(config, &entry, tool);
+                    if for_everyone.is_hidden() {
+                        continue;
+                    }
+                    let is_free = |name: &str| {
+                        let holder = by_name.get(name).map(|holders| &tools[holders[0]].names);
+                        !reserved_names.contains(&name)
+                            && holder.is_none_or(|holder| {
+                                holder.server == backend.name && holder.tool == tool.name
+                            })
+                    };
+                    let name: Arc<str> = free_name(&entry, &tool.name, is_free).into();
+                    by_name.entry(name.clone()).or_default().push(tools.len());
+                    tools.push(ListedTool {
+                        server: servers.len(),
+                        names: ToolRef {
+                            server: backend.name.clone(),
+                            tool: tool.name.clone(),
+                            name,
+                        },
+                        always_include: config.always_include.matches(&entry, &tool.name),
+                        for_everyone,
+                        read_only: is_read_only(&entry, tool),
+                        tool: tool.clone(),
+                    });
+                }
+                servers.push(Server {
+                    backend: backend.clone(),
+                    entry: entry.clone(),
+                    listing,
+                    tools: first_tool..tools.len(),
+                });
+            }
+        }
+        let index = LazyIndex::for_tools(
+            &servers,
+            &tools,
+            config,
+            previous.map(|previous| &previous.index),
+        );
+        Self {
+            generation,
+            applied,
+            backends,
+            servers,
+            tools,
+            index,
+            by_name,
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Puts a changed config, or a replaced secret, into force.
+
+mod watch;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mcp_router_config::{ConfigError, ConfigFile, LoadedSettings, Settings};
+use mcp_router_telemetry::{self as telemetry, Recorder};
+use tokio::sync::Mutex;
+
+pub(crate) use watch::follow_files;
+
+use crate::backend::{Backends, Newcomers};
+use crate::logging;
+use crate::plugins::Plugins;
+use crate::services::{Applied, ConfigProblems, Services};
+
+/// For each secret in the keyring, a mark that changes when it is set.
+type Stamps = BTreeMap<String, String>;
+
+/// `None` if there is nothing new, as while an editor saves the file.
+pub(crate) type Reading = Result<Option<LoadedSettings>, ConfigError>;
+
+pub(crate) struct Reloader {
+    pub services: Arc<Services>,
+    pub backends: Arc<Backends>,
+    pub plugins: Arc<Plugins>,
+    pub recorder: Arc<Recorder>,
+    /// `None` for a fixed config.
+    pub file: Option<ConfigFile>,
+    /// Held from reading to applying, so that an older reading never overtakes a newer.
+    pub stamps: Mutex<Option<Stamps>>,
+}
+
+/// All that a reload needs from the disk.
+struct Prepared {
+    /// Without a new config, the last good one stays.
+    config: Arc<Settings>,
+    problems: Option<ConfigProblems>,
+    newcomers: Newcomers,
+    stamps: Stamps,
+}
+
+impl Reloader {
+    pub async fn reload(self: &Arc<Self>) {
+        let (reloader, file) = (self.clone(), self.file.clone());
+        let read = move || file.map_or(Ok(None), |file| file.reload_settings());
+        (self.services.run(async move { reloader.load(read).await })).await;
+    }
+
+    /// `read` may wait for the disk.
+    pub async fn load(self: &Arc<Self>, read: impl FnOnce() -> Reading + Send + 'static) {
+        let (mut known_stamps, reloader) = (self.stamps.lock().await, self.clone());
+        let prepared = (self.services.blocking(move || reloader.prepare(read()))).await;
+        let stamps_before = known_stamps.replace(prepared.stamps.clone());
+        self.apply(prepared, stamps_before);
+    }
+
+    fn prepare(&self, reading: Reading) -> Prepared {
+        let services = &self.services;
+        let (config, problems) = match reading {
+            Ok(Some(loaded)) => {
+                let config = loaded.settings.with_real_folders(&services.environment);
+                let (refusal, problems) = (None, loaded.problems);
+                (
+                    Some(Arc::new(config)),
+                    Some(ConfigProblems { refusal, problems }),
+                )
+            }
+            Ok(None) => (None, None),
+            Err(error) => {
+                let (refusal, problems) = (Some(error.to_string()), error.problems().to_vec());
+                (None, Some(ConfigProblems { refusal, problems }))
+            }
+        };
+        let config = config.unwrap_or_else(|| services.applied().config.clone());
+        Prepared {
+            newcomers: self.backends.prepare(&config),
+            stamps: services.keyring.stamps(),
+            config,
+            problems,
+        }
+    }
+
+    fn apply(&self, prepared: Prepared, stamps_before: Option<Stamps>) {
+        let Prepared {
+            config,
+            problems,
+            newcomers,
+            stamps,
+        } = prepared;
+        let (services, before) = (&self.services, self.services.applied());
+        if let Some(problems) = problems {
+            self.report(problems);
+        }
+        let secrets_changed = stamps_before.as_ref() != Some(&stamps);
+        if (secrets_changed || config != before.config) && !services.closing.is_cancelled() {
+            logging::follow_config(config.debug);
+            configure(&self.recorder, &config);
+            self.plugins.apply(&config);
+            services.applied.send_replace(Arc::new(Applied {
+                config: config.clone(),
+                child_environment: services.environment.withholding(&config),
+                secrets_revision: before.secrets_revision + u64::from(secrets_changed),
+            }));
+            let stamps_before = stamps_before.unwrap_or_default();
+            let was_replaced = |secret: &str| stamps_before.get(secret) != stamps.get(secret);
+            self.backends.apply(&config, newcomers, was_replaced);
+            services.lists_changed();
+            self.backends.reconcile();
+        }
+        services.status_changed();
+    }
+
+    fn report(&self, now: ConfigProblems) {
+        let services = &self.services;
+        let before = std::mem::replace(&mut *services.config_problems.lock(), now.clone());
+        match &now.refusal {
+            _ if before == now => {}
+            Some(refusal) => tracing::warn!("{refusal}\nThe last good config stays in force."),
+            None => now.problems.iter().for_each(|problem| {
+                tracing::warn!("{}: {problem}", services.paths.config_file.display())
+            }),
+        }
+        // The model is told of a refusal.
+        if before.refusal != now.refusal {
+            services.lists_changed();
+        }
+    }
+}
+
+fn configure(recorder: &Recorder, config: &Settings) {
+    recorder.configure(telemetry::Settings {
+        enabled: config.telemetry.enabled,
+        store_queries: config.telemetry.store_queries,
+        retention_days: config.telemetry.retention_days,
+        max_megabytes: config.telemetry.max_megabytes,
+    });
+    let enabled = config.backends.iter().filter(|entry| entry.enabled);
+    recorder.set_servers(enabled.map(|entry| entry.name.clone()));
+}

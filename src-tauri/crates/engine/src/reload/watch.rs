@@ -1,0 +1,121 @@
+//! Notices changes to router.json and to the list of secrets, however they are saved.
+//!
+//! Editors replace a file as often as they write to it, so its folder is watched, and so is that of
+//! each symbolic link on the way to it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use tokio::time::sleep;
+
+use super::Reloader;
+use crate::config_path::real_path;
+
+/// A save is several events.
+const SETTLE: Duration = Duration::from_millis(50);
+/// For when the system has no watches left to give.
+const POLL: Duration = Duration::from_secs(1);
+const MAX_LINKS: usize = 40;
+
+/// Never returns.
+pub(crate) async fn follow_files(reloader: &Arc<Reloader>) {
+    let config_file = reloader.file.iter().map(|file| file.path().to_owned());
+    let files = config_file
+        .chain([reloader.services.paths.secret_index()])
+        .collect();
+    let changed = Arc::new(Notify::new());
+    let watch = Arc::new(Mutex::new(Watch {
+        files,
+        changed: changed.clone(),
+        names: Arc::default(),
+        watcher: None,
+        folders: BTreeSet::new(),
+    }));
+    let mut has_warned = false;
+    loop {
+        let watch = watch.clone();
+        let updated = reloader
+            .services
+            .blocking(move || watch.lock().update())
+            .await;
+        // After updating, so that no change falls between the two.
+        reloader.reload().await;
+        match updated {
+            Ok(()) => changed.notified().await,
+            Err(error) => {
+                if !std::mem::replace(&mut has_warned, true) {
+                    tracing::warn!("cannot watch router.json, so it is read every second: {error}");
+                }
+                sleep(POLL).await;
+            }
+        }
+        sleep(SETTLE).await;
+    }
+}
+
+struct Watch {
+    files: Vec<PathBuf>,
+    changed: Arc<Notify>,
+    /// Every name by which the files are reached.
+    names: Arc<Mutex<Vec<PathBuf>>>,
+    watcher: Option<RecommendedWatcher>,
+    folders: BTreeSet<PathBuf>,
+}
+
+impl Watch {
+    /// Links may point elsewhere after any change, and folders may have come or gone.
+    fn update(&mut self) -> notify::Result<()> {
+        let names: Vec<_> = self.files.iter().flat_map(|file| names_of(file)).collect();
+        let nearest_folder = |name: &PathBuf| {
+            name.ancestors()
+                .skip(1)
+                .find(|folder| folder.is_dir())
+                .map(Path::to_owned)
+        };
+        let folders: BTreeSet<_> = names.iter().filter_map(nearest_folder).collect();
+        *self.names.lock() = names;
+        let watcher = match self.watcher.take() {
+            Some(watcher) => watcher,
+            None => self.new_watcher()?,
+        };
+        let watcher = self.watcher.insert(watcher);
+        for former in std::mem::replace(&mut self.folders, folders.clone()).difference(&folders) {
+            let _ = watcher.unwatch(former);
+        }
+        folders
+            .iter()
+            .try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))
+    }
+
+    fn new_watcher(&self) -> notify::Result<RecommendedWatcher> {
+        let (names, changed) = (self.names.clone(), self.changed.clone());
+        notify::recommended_watcher(move |event: notify::Result<Event>| {
+            let matters = |path: &PathBuf| names.lock().iter().any(|name| name.starts_with(path));
+            if event.map_or(true, |event| {
+                event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(matters)
+            }) {
+                changed.notify_one();
+            }
+        })
+    }
+}
+
+/// The file, each link that leads to it, and each linked folder on the way.
+fn names_of(file: &Path) -> Vec<PathBuf> {
+    let in_real_folder = |path: &Path| Some(real_path(path.parent()?).join(path.file_name()?));
+    let next = |link: &PathBuf| in_real_folder(&link.parent()?.join(link.read_link().ok()?));
+    let linked_folders = file
+        .ancestors()
+        .skip(1)
+        .filter(|folder| folder.is_symlink())
+        .filter_map(in_real_folder);
+    std::iter::successors(in_real_folder(file), next)
+        .take(MAX_LINKS)
+        .chain(linked_folders)
+        .collect()
+}

@@ -1,0 +1,99 @@
+//! Tells telemetry, the usage counts and the plugins how a call ended.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use mcp_router_telemetry::{CallEvent, CallOutcome, Timestamp};
+
+use super::ToolSession;
+use crate::catalogue::View;
+use crate::plugins::{Chain, FinishedCall, ToolCall};
+use crate::search::Search;
+use crate::wire::Json;
+
+/// Dropped before it ends, the call was cancelled.
+pub(super) struct Record<'a> {
+    search: &'a Search,
+    plugins: &'a Arc<Chain>,
+    call: Option<ToolCall>,
+    began: Instant,
+    offered: bool,
+    rank: Option<u32>,
+}
+
+impl<'a> Record<'a> {
+    pub fn begin(
+        session: &'a ToolSession,
+        view: &View,
+        plugins: &'a Arc<Chain>,
+        call: ToolCall,
+    ) -> Self {
+        let (offered, rank) = session.listed.standing_of(&call.tool.name);
+        Self {
+            search: &session.search,
+            plugins,
+            call: Some(call),
+            began: Instant::now(),
+            offered: offered || view.viewer.is_user(),
+            rank,
+        }
+    }
+
+    pub fn call(&mut self) -> &mut ToolCall {
+        self.call
+            .as_mut()
+            .expect("it is taken only when the record ends")
+    }
+
+    pub async fn end(mut self, outcome: CallOutcome, result: Option<&Json>) {
+        let result = result
+            .filter(|_| matches!(outcome, CallOutcome::Ok | CallOutcome::ToolError))
+            .map(AsRef::as_ref);
+        if let Some(call) = self.count(outcome, result.map_or(0, |result| result.get().len())) {
+            let finished = FinishedCall {
+                call: &call,
+                duration: self.began.elapsed(),
+                outcome,
+                result,
+            };
+            self.plugins.after_call(&finished).await;
+        }
+    }
+
+    fn count(&mut self, outcome: CallOutcome, result_bytes: usize) -> Option<ToolCall> {
+        let (call, time) = (self.call.take()?, Timestamp::now());
+        if outcome != CallOutcome::Refused {
+            self.search.usage.count(&call.tool.name, time);
+        }
+        self.search.recorder.record(CallEvent {
+            time,
+            host: call.host.clone(),
+            server: call.tool.server.to_string(),
+            tool: call.tool.tool.to_string(),
+            name: call.tool.name.to_string(),
+            duration_ms: self.began.elapsed().as_secs_f64() * 1e3,
+            outcome,
+            result_bytes: result_bytes as u64,
+            rank: self.rank,
+            offered: self.offered,
+        });
+        Some(call)
+    }
+}
+
+impl Drop for Record<'_> {
+    fn drop(&mut self) {
+        if let Some(call) = self.count(CallOutcome::Cancelled, 0) {
+            let (plugins, duration) = (self.plugins.clone(), self.began.elapsed());
+            self.search.services.runtime.spawn(async move {
+                let finished = FinishedCall {
+                    call: &call,
+                    duration,
+                    outcome: CallOutcome::Cancelled,
+                    result: None,
+                };
+                plugins.after_call(&finished).await;
+            });
+        }
+    }
+}
