@@ -1,6 +1,6 @@
 //! Commands that read or change router.json and the keyring.
 
-use mcp_router_config::{self as config, Draft, Edit, EntryForm, Problem, Token};
+use mcp_router_config::{self as config, Draft, Edit, EntryForm, Problem, Settings, Token};
 use secrecy::SecretString;
 use serde_json::Value;
 
@@ -13,7 +13,7 @@ pub async fn edit(shell: Shell<'_>, edits: Vec<Edit>) -> Result {
 
 #[tauri::command]
 pub async fn check_text(text: String) -> Vec<Problem> {
-    config::parse(&text).map_or_else(|error| error.problems().to_vec(), |loaded| loaded.problems)
+    Settings::parse(&text).map_or_else(|error| error.problems().to_vec(), |loaded| loaded.problems)
 }
 
 #[tauri::command]

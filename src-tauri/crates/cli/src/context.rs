@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mcp_router_config::{ConfigError, ConfigFile, Loaded, Paths};
+use mcp_router_config::{ConfigError, ConfigFile, LoadedSettings, Paths};
 use mcp_router_engine::{Engine, EngineBuilder, logging};
 
 pub struct Context {
@@ -23,11 +23,11 @@ impl Context {
         })
     }
 
-    pub fn load(&self) -> Result<Loaded, ConfigError> {
+    pub fn load(&self) -> Result<LoadedSettings, ConfigError> {
         if self.is_named {
-            self.file.load()
+            self.file.load_settings()
         } else {
-            self.file.load_or_default()
+            self.file.load_settings_or_default()
         }
     }
 

@@ -37,7 +37,7 @@ pub fn check(input: &str) {
         .collect();
     let report = hosts.finish_import(staged, &verdicts).unwrap();
 
-    let config = home.config.load().unwrap().config;
+    let config = home.config.load_settings().unwrap().settings;
     let moved = report
         .servers
         .iter()

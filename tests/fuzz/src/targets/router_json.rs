@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use crate::fixtures::{Home, fields};
-use mcp_router_config::{Config, ConfigError, Edit, ToolMark, parse};
+use mcp_router_config::{Config, ConfigError, Edit, Settings, ToolMark};
 
 fn read(text: &str) -> Option<Config> {
-    let (config, problems) = match parse(text) {
-        Ok(loaded) => (Some(loaded.config), loaded.problems),
+    let (config, problems) = match Settings::parse(text) {
+        Ok(loaded) => (Some(loaded.settings.config().clone()), loaded.problems),
         Err(ConfigError::Invalid { problem, .. }) => (None, vec![problem]),
         Err(other) => panic!("{other}"),
     };

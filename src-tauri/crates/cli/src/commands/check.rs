@@ -62,13 +62,13 @@ fn examine(context: &Context) -> Result<(Vec<String>, Vec<Problem>), ConfigError
     context.load()?;
     let loaded = context
         .file
-        .examine(&Environment::from_process(), &Keyring::new(&context.paths))?;
+        .examine_settings(&Environment::from_process(), &Keyring::new(&context.paths))?;
     Ok((
         loaded
-            .config
-            .backends
-            .into_iter()
-            .map(|backend| backend.name)
+            .settings
+            .entries()
+            .iter()
+            .map(|entry| entry.name.clone())
             .collect(),
         loaded.problems,
     ))

@@ -20,8 +20,8 @@ pub struct Args {
 }
 
 pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
-    let (config, name) = (context.file.load()?.config, &args.backend);
-    let entry = config.backend(name).ok_or_else(|| {
+    let (config, name) = (context.file.load_settings()?.settings, &args.backend);
+    let entry = config.entry(name).ok_or_else(|| {
         let names: Vec<_> = config.backends.iter().map(|entry| &entry.name).collect();
         let file = context.paths.config_file.display();
         Failure::new(format!(

@@ -74,12 +74,8 @@ fn read_value(name: &str) -> Result<SecretString, Failure> {
 
 fn list(context: &Context, keyring: &Keyring) {
     // The names are worth having even while router.json is broken.
-    let backends = context
-        .file
-        .load_or_default()
-        .unwrap_or_default()
-        .config
-        .backends;
+    let loaded = context.file.load_settings_or_default().unwrap_or_default();
+    let backends = loaded.settings.entries();
     let names = keyring.list();
     if names.is_empty() {
         eprintln!("No secrets yet. Add one with: mcp-router secret set NAME");

@@ -52,7 +52,7 @@ impl Hosts {
         verdicts: &HashMap<String, Verdict>,
     ) -> Result<ImportReport, HostError> {
         let _lock = self.lock()?;
-        let config = self.config.load_or_default()?.config;
+        let config = self.config.load_settings_or_default()?.settings;
         let judged = staged
             .moves
             .iter()
@@ -119,13 +119,14 @@ impl Hosts {
             });
         }
         self.config.edit(&edits)?;
-        let remaining = self.config.load_or_default()?.config.backends;
+        let remaining = self.config.load_settings_or_default()?.settings;
         let created = backends
             .iter()
             .filter_map(|backend| staged.created.get(&backend.name))
             .flatten();
         self.remove_secrets(created.filter(|&name| {
             !remaining
+                .backends
                 .iter()
                 .any(|backend| backend.secret_names().contains(name))
         }));

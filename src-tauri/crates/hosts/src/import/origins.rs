@@ -73,7 +73,11 @@ impl Hosts {
     pub(crate) fn imported_names(&self, host: &Host) -> Vec<String> {
         let mut origins = self.origins_in(host);
         if !origins.is_empty() {
-            let config = self.config.load_or_default().unwrap_or_default().config;
+            let config = self
+                .config
+                .load_settings_or_default()
+                .unwrap_or_default()
+                .settings;
             origins.retain(|origin| origin.backend_in(&config).is_some());
         }
         origins.into_iter().map(|origin| origin.name).collect()
@@ -81,7 +85,7 @@ impl Hosts {
 
     /// Those servers in the host's spelling, with their tokens in plain text.
     pub(crate) fn returning_entries(&self, host: &Host) -> Result<Vec<(Origin, Value)>, HostError> {
-        let config = self.config.load_or_default()?.config;
+        let config = self.config.load_settings_or_default()?.settings;
         let mut entries = Vec::new();
         for origin in self.origins_in(host) {
             let Some(backend) = origin.backend_in(&config) else {

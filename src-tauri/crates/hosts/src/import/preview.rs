@@ -72,7 +72,7 @@ pub struct HostChange {
 impl Hosts {
     /// Starts nothing and writes nothing.
     pub fn plan_import(&self, request: &ImportRequest) -> Result<ImportPlan, HostError> {
-        let config = self.config.load_or_default()?.config;
+        let config = self.config.load_settings_or_default()?.settings;
         let (requested, moves) = (requested_hosts(request)?, self.moves(request, &config)?);
         let changes = Host::all()
             .filter_map(|host| self.change_to(host, requested.contains(&host), &moves, &config));

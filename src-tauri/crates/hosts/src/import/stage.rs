@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use mcp_router_config::{Backend, Config, Edit, EditError, KeyringError, ToolMark};
+use mcp_router_config::{Config, Edit, EditError, Entry, KeyringError, Settings, ToolMark};
 use serde_json::Value;
 
 use super::moves::{Move, requested_hosts};
@@ -15,7 +15,7 @@ pub struct StagedImport {
     pub(super) moves: Vec<Move>,
     /// By backend, the secrets that this import put in the keyring.
     pub(super) created: HashMap<String, Vec<String>>,
-    pub(super) before: Config,
+    pub(super) before: Settings,
 }
 
 impl StagedImport {
@@ -39,7 +39,7 @@ impl Hosts {
     /// A server whose tokens the keyring does not take stays where it is.
     pub fn stage_import(&self, request: &ImportRequest) -> Result<StagedImport, HostError> {
         let _lock = self.lock()?;
-        let before = self.config.load_or_default()?.config;
+        let before = self.config.load_settings_or_default()?.settings;
         let mut moves = self.moves(request, &before)?;
         let added = moves.iter().filter(|it| it.action == ImportAction::Add);
         self.release_names(&added.map(|it| &it.name).collect::<Vec<_>>())?;
@@ -99,7 +99,7 @@ fn additions(server: &Move, entry: Value, before: &Config) -> Vec<Edit> {
         mark: ToolMark::Disabled,
         on,
     };
-    let backend = Backend::from_entry(&server.name, &entry).ok();
+    let backend = Entry::from_json(&server.name, &entry).ok();
     let mut edits = vec![Edit::AddBackend {
         name: server.name.clone(),
         entry,
