@@ -27,15 +27,16 @@ async fn a_routed_list_keeps_its_cap_and_follows_only_its_own_hosts_query() {
     let [asker, other, fixed] = ["a", "b", "c"].map(|name| rig.host(name));
     fixed.session.listed.set_fixed(true);
     let before = other.list().await;
-    assert!(!names(&before).contains(&"depot__ship_pallet"));
+    let mut all = (0..6).map(|number| format!("depot__shelf_{number}"));
+    let unlisted = all.find(|name| !names(&before).contains(&name.as_str())).unwrap();
 
     for host in [&asker, &fixed] {
-        host.find(json!({ "query": "ship a pallet" })).await;
+        host.find(json!({ "query": unlisted })).await;
     }
     let after = asker.list().await;
     let listed = names(&after);
     assert!(listed.len() <= 6 && listed[..3] == OWN, "{listed:?}");
-    assert!(listed.contains(&"depot__ship_pallet") && listed.contains(&"archive__shelf_9"));
+    assert!(listed.contains(&unlisted.as_str()) && listed.contains(&"archive__shelf_9"));
     assert_eq!(
         [other.list().await, fixed.list().await],
         [before.clone(), before]
