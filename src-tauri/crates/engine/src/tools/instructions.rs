@@ -14,11 +14,10 @@ const MAX_BYTES: usize = 16 << 10;
 /// A host that searches tools itself cuts the greeting here.
 const MAX_BYTES_WITH_OWN_SEARCH: usize = 2_048;
 
-const ROUTED: &str = "MCP Router stands in front of several MCP servers and lists only some of their tools. \
+const ROUTED: &str = "MCP Router lists only some of their tools. \
     When you need a tool that is not listed, call find_tools with what you want to do, in plain words, before you \
     conclude that there is none. Run what it finds with call_tool, or with call_read_tool if it is read-only. \
     A listed tool can also be called by its name.";
-const UNROUTED: &str = "MCP Router passes on the tools of several MCP servers, named SERVER__TOOL.";
 
 /// The servers whose instructions one host has been given.
 #[derive(Default)]
@@ -61,21 +60,22 @@ impl Instructions {
 
 /// The shortest instructions go in first, so that a wordy server crowds out no other.
 fn compose(view: &View) -> (String, HashSet<Arc<str>>) {
-    let mut text = if Mode::of(view) == Mode::Routed {
-        ROUTED
+    let mode = Mode::of(view);
+    let names: Vec<_> = view.all_backends().map(|backend| &*backend.name).collect();
+    let names = if names.is_empty() {
+        "none yet".into()
     } else {
-        UNROUTED
-    }
-    .to_owned();
-    text.extend(view.setup_note.iter().map(|note| format!("\n{note}")));
-    if !view.backends.is_empty() {
-        let names: Vec<_> = view.all_backends().map(|backend| &*backend.name).collect();
-        text += &format!("\nThe servers: {}.", names.join(", "));
-    }
-    let limit = if host_searches(view) {
-        MAX_BYTES_WITH_OWN_SEARCH
-    } else {
-        MAX_BYTES
+        names.join(",")
+    };
+    // Until a tool is loaded, Codex shows only the first line, and 250 characters of that.
+    let mut text = format!("Servers: {names}.");
+    text.extend((mode == Mode::Routed).then(|| format!(" {ROUTED}")));
+    text.extend(view.setup_note.iter().map(|note| format!(" {note}")));
+    let limit = match view.viewer.label() {
+        // It copies the greeting into every tool, where one server's instructions would burden the others.
+        "codex" if mode == Mode::All => 0,
+        _ if host_searches(view) => MAX_BYTES_WITH_OWN_SEARCH,
+        _ => MAX_BYTES,
     };
     let servers =
         || (view.servers.iter().map(|it| view.server(*it))).filter(|it| !own_text(it).is_empty());

@@ -28,7 +28,9 @@ async fn a_routed_list_keeps_its_cap_and_follows_only_its_own_hosts_query() {
     fixed.session.listed.set_fixed(true);
     let before = other.list().await;
     let mut all = (0..6).map(|number| format!("depot__shelf_{number}"));
-    let unlisted = all.find(|name| !names(&before).contains(&name.as_str())).unwrap();
+    let unlisted = all
+        .find(|name| !names(&before).contains(&name.as_str()))
+        .unwrap();
 
     for host in [&asker, &fixed] {
         host.find(json!({ "query": unlisted })).await;
@@ -107,7 +109,7 @@ async fn instructions_that_do_not_fit_the_greeting_come_with_their_tools() {
     let greeting = host.greeting();
     assert!(
         greeting.len() <= 2_048
-            && greeting.contains("chatty, depot")
+            && greeting.contains("chatty,depot")
             && greeting.contains("from 100")
     );
     for tool in &host.list().await["tools"].as_array().unwrap()[1..] {
