@@ -28,6 +28,27 @@ fn a_relative_config_is_created_and_named_by_its_absolute_path() {
 }
 
 #[test]
+fn connect_says_which_tools_the_host_gets_and_what_its_hook_needs() {
+    let home = Home::new();
+    assert_says(
+        &home.run(&["connect", "codex", "--hook"]),
+        0,
+        &["searches them itself", "/hooks"],
+    );
+    assert_says(
+        &home.run(&["connect", "codex", "--listing", "routed"]),
+        0,
+        &["short list"],
+    );
+    assert_says(&home.run(&["connect", "codex"]), 0, &["short list"]);
+    assert_says(
+        &home.run(&["connect", "codex", "--listing", "some"]),
+        2,
+        &["routed", "auto"],
+    );
+}
+
+#[test]
 fn a_linked_file_keeps_its_link_mode_and_bytes() {
     let home = Home::new();
     let text = "\u{feff}{\r\n\t// mine\r\n\t\"mcpServers\": {\r\n\t\t\"a\": {\"command\": \"x\"},\r\n\t},\r\n}";

@@ -141,7 +141,11 @@ impl Hosts {
     /// Saves a file that has the entry, once the router.json that the entry names exists.
     pub(crate) fn save_connected(&self, host: &Host, file: HostFile) -> Result<bool, HostError> {
         self.config.create()?;
+        let before = self.connection(host, &HostFile::open(&file.path)?);
         let changed = file.save()?;
+        if matches!(before, Connection::None | Connection::OtherConfig) {
+            self.start_listing(host);
+        }
         if self.has_hook(host) {
             self.write_hook(host, true)?;
         }

@@ -15,6 +15,18 @@ impl Hosts {
 
     pub(crate) fn check_connectable(&self, host: &Host, file: &HostFile) -> Result<(), HostError> {
         file.servers(host, None)?;
+        let is_in_use =
+            |older: &&str| !file.path.exists() && file.path.with_file_name(older).exists();
+        if let Some(older) = host.supersedes.filter(is_in_use) {
+            let cause = format!(
+                "{} would stop reading {older}, so convert that first",
+                host.name
+            );
+            return Err(HostError::Write {
+                path: file.path.clone(),
+                source: std::io::Error::other(cause),
+            });
+        }
         match file.server(host, None, ENTRY_NAME) {
             Some(entry) if !self.starts_router(&entry) => Err(HostError::NameTaken {
                 path: file.path.clone(),

@@ -3,6 +3,7 @@
 //! Everything here blocks on the disk, and imports on the keyring too.
 
 mod connection;
+mod details;
 mod dialect;
 mod entry;
 mod error;
@@ -17,6 +18,7 @@ use std::path::PathBuf;
 use mcp_router_config::{ConfigFile, Environment, Keyring, Paths, lock_file};
 
 pub use connection::{Connection, Disconnected, ENTRY_NAME, HostState};
+pub use details::HostDetails;
 pub use error::HostError;
 pub use import::{
     HostChange, ImportAction, ImportOutcome, ImportPlan, ImportReport, ImportRequest,

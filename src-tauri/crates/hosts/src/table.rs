@@ -22,6 +22,8 @@ pub struct Host {
     pub(crate) files: &'static [Place],
     /// The folder that shows it to be installed, where that is not its file's.
     pub(crate) own_folder: Option<Place>,
+    /// An older file beside its own, which it stops reading once its own exists.
+    pub(crate) supersedes: Option<&'static str>,
     /// The keys without which it refuses its file, with the values for a new one.
     pub(crate) required: &'static [(&'static str, &'static str)],
     pub(crate) servers_key: &'static str,
@@ -35,6 +37,8 @@ pub struct Host {
     pub(crate) typed: bool,
     /// The time limits of the router's entry, in the usual shape.
     pub(crate) waits: &'static [(&'static str, u64)],
+    /// `connect` leaves its `listing` alone, since the other modes were never measured in it.
+    pub(crate) stays_routed: bool,
     /// Whether it starts servers in the open folder, and not in the home folder.
     pub(crate) starts_in_project: bool,
     pub(crate) hook: Option<Hook>,
@@ -113,6 +117,7 @@ const USUAL: Host = Host {
     reload: "",
     files: &[],
     own_folder: None,
+    supersedes: None,
     required: &[],
     servers_key: "mcpServers",
     shape: &Shape::USUAL,
@@ -121,6 +126,7 @@ const USUAL: Host = Host {
     url_key: "url",
     typed: false,
     waits: &[],
+    stays_routed: false,
     starts_in_project: false,
     hook: None,
 };

@@ -15,6 +15,7 @@ pub static HOSTS: [Host; 7] = [
         reload: "In Cursor's MCP settings, switch \"router\" off and on again.",
         files: &[Place::Home(".cursor/mcp.json")],
         project_file: Some(".cursor/mcp.json"),
+        stays_routed: true,
         variables: Variables::Editor,
         hook: Some(Hook {
             files: &[Place::Home(".cursor/hooks.json")],

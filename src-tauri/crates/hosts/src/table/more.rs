@@ -200,6 +200,7 @@ pub(super) static MORE_HOSTS: &[Host] = &[
         name: "Continue",
         reload: "In Continue, reload the config.",
         files: &[Home(".continue/config.yaml")],
+        supersedes: Some("config.json"),
         required: &[
             ("name", "Local Config"),
             ("version", "1.0.0"),

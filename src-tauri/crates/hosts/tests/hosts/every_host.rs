@@ -94,7 +94,7 @@ fn each_host_is_connected_imported_from_and_given_its_servers_back() {
             "{id}: {report:?}"
         );
         assert!(!home.read(file).contains("hunter2"), "{id}");
-        let settings = home.config.load().unwrap().config;
+        let settings = home.config.load_settings().unwrap().settings;
         let Transport::Stdio {
             command, args, env, ..
         } = &settings.backend("db").unwrap().transport
@@ -171,6 +171,15 @@ fn of_two_files_the_one_in_use_is_taken() {
 
     home.write(jsonc, &servers);
     assert_eq!(home.state("opencode").connection, Connection::Connected);
+}
+
+#[test]
+fn no_file_is_made_that_would_hide_the_one_in_use() {
+    let home = Home::new();
+    home.write(".continue/config.json", "{}");
+    let error = home.hosts.connect("continue").unwrap_err();
+    assert!(error.to_string().contains("config.json"), "{error}");
+    assert!(!home.path(".continue/config.yaml").exists());
 }
 
 #[test]

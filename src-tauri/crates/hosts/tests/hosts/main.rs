@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod connecting;
+mod details;
 mod dialects;
 mod every_host;
 mod hooks;

@@ -3,7 +3,7 @@
 mod import;
 mod preview;
 
-use mcp_router_config::{ALL_HOST_IDS, Environment, Keyring};
+use mcp_router_config::{ALL_HOST_IDS, Environment, Keyring, ListingMode};
 use mcp_router_hosts::{Host, Hosts, router_binary};
 
 use crate::context::Context;
@@ -20,11 +20,18 @@ pub struct Args {
     /// Also install the prompt hook (Cursor, Claude Code, Codex and Gemini CLI)
     #[arg(long)]
     hook: bool,
+    /// Which tools the host is given: routed (those that fit the request), all, or auto
+    #[arg(long, value_name = "MODE", value_parser = listing_mode)]
+    listing: Option<ListingMode>,
     /// Show what would change, and start and write nothing
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
     choices: import::Choices,
+}
+
+fn listing_mode(word: &str) -> Result<ListingMode, serde_json::Error> {
+    serde_json::from_value(word.into())
 }
 
 pub(super) fn hosts(context: &Context) -> Result<Hosts, Failure> {
@@ -58,6 +65,12 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
         if let Some(file) = &hook_file {
             line!("The prompt hook goes into {}.", file.display());
         }
+        if let Some(mode) = args.listing {
+            line!(
+                "Its \"listing\" in router.json becomes {}.",
+                serde_json::json!(mode)
+            );
+        }
     }
     if args.dry_run || (args.import && !args.choices.confirmed()) {
         line!("Nothing was changed.");
@@ -73,9 +86,21 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
         host.name,
         state.file
     );
+    if let Some(mode) = args.listing {
+        hosts.set_listing(host.id, mode)?;
+    }
+    if let Some(effect) = hosts.details(host).listing_effect {
+        line!("{effect} --listing changes that.");
+    }
     if args.hook {
         hosts.set_hook(host.id, true)?;
         line!("The prompt hook is installed. It works while the app or `mcp-router serve` runs.");
+    }
+    if let Some(approval) = host
+        .hook_approval()
+        .filter(|_| args.hook || state.hook == Some(true))
+    {
+        line!("{approval}");
     }
     if !args.import && state.servers > 0 {
         line!(
