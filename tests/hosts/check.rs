@@ -52,3 +52,17 @@ fn a_syntax_error_is_a_finding_and_a_warning_is_no_failure() {
     home.write_config(r#"{"colour": "red"}"#);
     assert_says(&home.run(&["check"]), 0, &["warning", "colour"]);
 }
+
+#[test]
+fn a_variable_in_another_hosts_spelling_is_found_and_converted() {
+    let home = Home::new();
+    let text = r#"{"mcpServers": {"a": {"command": "sh", "args": ["-c", "$SHELL"], "env": {"P": "${PATH}"}}}}"#;
+    home.write_config(text);
+    assert_says(&home.run(&["check"]), 0, &["\"env.P\"", "check --convert"]);
+
+    let report = home.run(&["check", "--convert", "--json"]).json();
+
+    assert_eq!(report["problems"], json!([]));
+    let expected = text.replace("${PATH}", "${env:PATH}");
+    assert_eq!(home.read(home.config_path()), expected);
+}

@@ -71,6 +71,14 @@ impl ConfigFile {
             let message = format!("the encoder's folder, {folder}, does not exist");
             report(Severity::Error, None, "encoder.folder", message);
         }
+        for (name, profile) in config.profiles() {
+            let folders = profile.workspaces.iter();
+            for folder in folders.filter(|it| !environment.expand_path(it).is_dir()) {
+                let message =
+                    format!("the profile {name:?} is for a folder that does not exist, {folder}");
+                report(Severity::Warning, None, "profiles", message);
+            }
+        }
         for (place, key) in config.api_keys() {
             if let Err(error) = environment.expand(key, keyring) {
                 report(

@@ -8,6 +8,7 @@ mod edit;
 mod error;
 mod examine;
 mod file;
+mod foreign;
 pub mod jsonc;
 mod launch;
 mod model;
@@ -17,7 +18,7 @@ mod schema;
 mod secrets;
 
 pub use disk::{lock_file, read_text, remove_drafts, write_atomically};
-pub use edit::{Edit, EditError, EntryForm, LoadedEntry, PlainToken, ToolMark};
+pub use edit::{Edit, EditError, EntryForm, ForeignVariable, LoadedEntry, PlainToken, ToolMark};
 pub use error::{ConfigError, EntryError, Problem, Severity};
 pub use file::{ConfigFile, MAX_CONFIG_BYTES};
 pub use launch::{Environment, Launch, Process, Remote, ResolveError, Target};

@@ -12,10 +12,17 @@ pub struct Args {
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
+    /// First rewrite variables that are spelt as in another host, such as ${NAME}, as ${env:NAME}
+    #[arg(long)]
+    convert: bool,
 }
 
 pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
     let file = context.paths.config_file.display().to_string();
+    // A file that cannot be read is reported below.
+    if args.convert && context.load().is_ok() && !context.file.foreign_variables()?.is_empty() {
+        context.file.convert_variables(None)?;
+    }
     let (servers, problems) = match examine(context) {
         Ok(findings) => findings,
         Err(ConfigError::Invalid { problem, .. }) => (Vec::new(), vec![problem]),
@@ -42,6 +49,9 @@ pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
                 "warning"
             };
             line!("{label}: {problem}");
+        }
+        if (context.file.foreign_variables()).is_ok_and(|found| !found.is_empty()) {
+            line!("To respell the variables, run: mcp-router check --convert");
         }
         match servers.len() {
             _ if errors > 0 => {}

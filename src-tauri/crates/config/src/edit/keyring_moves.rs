@@ -5,6 +5,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use super::{EditError, backends};
+use crate::foreign::respelt;
 use crate::{ConfigError, ConfigFile, Keyring, Token, find_tokens};
 
 /// The settings that have an `apiKey`.
@@ -71,7 +72,8 @@ impl ConfigFile {
             }));
         };
         for entry in backends::located(&document) {
-            search(Some(&entry.name.to_owned()), entry.entry);
+            // `{env:API_KEY}` is no token, and has a warning of its own.
+            search(Some(&entry.name.to_owned()), &respelt(entry.entry));
         }
         for key in ENDPOINTS {
             search(None, &endpoint(&document, key));

@@ -6,6 +6,7 @@ mod keyring_moves;
 mod later_keys;
 mod saving;
 mod tool_lists;
+mod variables;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,6 +18,7 @@ use crate::{EntryError, PluginChoice};
 pub use error::EditError;
 pub use keyring_moves::{EntryForm, LoadedEntry, PlainToken};
 pub use tool_lists::ToolMark;
+pub use variables::ForeignVariable;
 
 /// How deeply a value that an edit writes may nest.
 const MAX_VALUE_DEPTH: usize = 32;

@@ -12,6 +12,7 @@ use super::later::check_loss;
 use super::names::separate_prefixes;
 use super::profile_checks::{self, is_in_profiles};
 use super::written::decode_entry;
+use crate::foreign::foreign_variables;
 use crate::jsonc::{SyntaxError, Tree};
 use crate::{
     Config, ConfigError, Entry, EntryError, MAX_CONFIG_BYTES, PluginChoice, Problem, Settings,
@@ -289,6 +290,14 @@ impl Reader<'_> {
             entry,
         } in &entries
         {
+            for found in foreign_variables(entry) {
+                self.report(
+                    Severity::Warning,
+                    Some(name),
+                    &[section, step],
+                    found.warning(),
+                );
+            }
             let outcome = if name.is_empty() || names.insert(name) {
                 decode_entry(name, entry)
             } else {

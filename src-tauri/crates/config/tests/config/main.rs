@@ -2,6 +2,7 @@
 
 mod documents;
 mod edits;
+mod foreign;
 mod later_keys;
 mod parsing;
 mod pasting;
