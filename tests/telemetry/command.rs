@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use mcp_router_telemetry::{CallEvent, Recorder, RoutingEvent, Settings, Timestamp, database_in};
-use mcp_router_testkit::{Home, wait_until};
+use mcp_router_testkit::{Client, Home, json, wait_until};
 
-use crate::{events, json_lines};
+use crate::{DEPLOY, decision, events, json_lines, three_servers};
 
 /// A decision three days ago, a hit two hours ago, and a miss now.
 fn with_history() -> Home {
@@ -39,6 +39,27 @@ fn with_history() -> Home {
 fn the_summary_leads_with_the_answer() {
     let summary = with_history().run(&["telemetry"]).success().stdout;
     for expected in ["1,500 (75%", "50% (1 of 2 calls", "p50 2.5 ms", "github"] {
+        assert!(summary.contains(expected), "{expected} in:\n{summary}");
+    }
+}
+
+#[test]
+fn no_saving_is_claimed_where_a_host_searches_itself_or_is_listed_everything() {
+    let home = three_servers();
+    home.set("listing", json!({"zed": "all"}));
+    let searches = [
+        ("codex-mcp-client", json!({"query": DEPLOY})),
+        ("Zed", json!({"query": "rain", "server": "weather"})),
+    ];
+    for (client, search) in searches {
+        let host = home.host_as(Client::new().name(client)).settled();
+        host.call("find_tools", search.clone()).result();
+        decision(&home, search["query"].as_str().unwrap());
+    }
+
+    assert_eq!(decision(&home, "rain")["toolsShown"], 5);
+    let summary = home.run(&["telemetry"]).success().stdout;
+    for expected in ["Tokens saved  none", "No saving in  codex"] {
         assert!(summary.contains(expected), "{expected} in:\n{summary}");
     }
 }

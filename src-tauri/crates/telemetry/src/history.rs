@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use jiff::{Timestamp, ZonedDateTime};
 use rusqlite::Connection;
 
-use crate::report::{self, Dashboard, Filter, Setup, Summary};
+use crate::report::{self, Dashboard, Filter, SearchesItself, Setup, Summary};
 use crate::store::{self, rows};
 use crate::{Event, TelemetryError, export};
 
@@ -14,13 +14,29 @@ use crate::{Event, TelemetryError, export};
 #[derive(Debug, Clone)]
 pub struct History {
     path: PathBuf,
+    searches_itself: SearchesItself,
 }
 
 impl History {
     pub fn new(database: impl Into<PathBuf>) -> Self {
         Self {
             path: database.into(),
+            searches_itself: |_| false,
         }
+    }
+
+    /// Counts no saving in the hosts for which `searches_itself` holds. They keep tools from their
+    /// model until a search of their own finds them, so they would never have loaded the whole list.
+    pub fn with_searching_hosts(self, searches_itself: fn(&str) -> bool) -> Self {
+        Self {
+            searches_itself,
+            ..self
+        }
+    }
+
+    /// The hosts that have been seen since then.
+    pub fn hosts(&self, since: Timestamp) -> Result<Vec<String>, TelemetryError> {
+        self.read(|connection| report::hosts(connection, since))
     }
 
     /// Everything that the charts window shows. Periods follow the time zone of `now`.
@@ -30,11 +46,13 @@ impl History {
         setup: &Setup,
         now: &ZonedDateTime,
     ) -> Result<Dashboard, TelemetryError> {
-        self.read(|connection| report::dashboard(connection, filter, setup, now))
+        self.read(|connection| {
+            report::dashboard(connection, filter, setup, now, self.searches_itself)
+        })
     }
 
     pub fn summary(&self, since: Timestamp) -> Result<Summary, TelemetryError> {
-        self.read(|connection| report::summary(connection, since))
+        self.read(|connection| report::summary(connection, since, self.searches_itself))
     }
 
     /// Writes one JSON object a line, oldest first.

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, ErrorKind};
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
+use mcp_router_config::searches_tools_itself;
 use mcp_router_telemetry::{History, Percentiles, Summary, TelemetryError, database_in};
 
 use crate::context::Context;
@@ -28,7 +29,8 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
-    let history = History::new(database_in(&context.paths.data_dir));
+    let history = History::new(database_in(&context.paths.data_dir))
+        .with_searching_hosts(searches_tools_itself);
     let since = args.since.unwrap_or(Timestamp::MIN);
     let out = || BufWriter::new(io::stdout().lock());
     let done = if args.clear {
@@ -38,7 +40,10 @@ pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
     } else if args.csv {
         history.write_csv(since, out())
     } else {
-        history.summary(since).map(|it| print_summary(&it))
+        history.summary(since).and_then(|summary| {
+            print_summary(&summary, history.hosts(since)?);
+            Ok(())
+        })
     };
     match done {
         // The reader, such as `head`, has all that it wants.
@@ -57,7 +62,7 @@ fn parse_since(text: &str) -> Result<Timestamp, &'static str> {
         .map_err(|_| "give a span such as 90m, 12h or 7d, or a date such as 2026-03-01")
 }
 
-fn print_summary(summary: &Summary) {
+fn print_summary(summary: &Summary, mut hosts: Vec<String>) {
     let Summary {
         decisions,
         calls,
@@ -70,10 +75,20 @@ fn print_summary(summary: &Summary) {
     let row = |label: &str, value: String| line!("{label:<14}{value}");
     if let Some(share) = percent(decisions.tokens_saved, decisions.tokens_available) {
         let saved = grouped(decisions.tokens_saved);
-        row(
-            "Tokens saved",
-            format!("about {saved} ({share} of the whole list)"),
-        );
+        let saving = match decisions.tokens_saved {
+            1.. => format!("about {saved} ({share} of the whole list)"),
+            0 => "none (every tool was listed)".to_owned(),
+            cost => format!(
+                "none (the router's own tools cost about {})",
+                grouped(-cost)
+            ),
+        };
+        row("Tokens saved", saving);
+    }
+    hosts.retain(|host| searches_tools_itself(host));
+    if !hosts.is_empty() {
+        let reason = "a host that searches tools itself never loads them all";
+        row("No saving in", format!("{} ({reason})", hosts.join(", ")));
     }
     let hits = calls.count - calls.misses;
     if let Some(share) = percent(hits.into(), calls.count.into()) {

@@ -128,7 +128,7 @@ pub(crate) async fn decide(search: &Search, mut request: Request) -> Decision {
         decision.fits |= query == Some("");
     }
     filters::after(&plugins, &request, &mut decision, cap, began.elapsed()).await;
-    report::complete_event(&search.services, &mut decision, size.own_tokens, began);
+    report::complete_event(&search.services, &mut decision, &size, began);
     decision
 }
 

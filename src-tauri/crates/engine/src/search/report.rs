@@ -4,13 +4,13 @@ use std::time::Instant;
 
 use mcp_router_telemetry::{Door, RoutingEvent};
 
-use super::Decision;
+use super::{Decision, ListSize};
 use crate::services::Services;
 
 pub(super) fn complete_event(
     services: &Services,
     decision: &mut Decision,
-    own_tokens: usize,
+    size: &ListSize,
     began: Instant,
 ) {
     let Decision {
@@ -37,9 +37,12 @@ pub(super) fn complete_event(
             .collect();
         event.encoder_ran = ranking.encoder_ran;
     }
-    (event.tools_shown, event.tools_available) = (selected.len() as u32, view.tools.len() as u32);
+    // A host that is listed everything has it all, whatever one search looks through.
+    let has_all = size.cap.is_none() && matches!(event.door, Door::FindTools | Door::Hook);
+    let shown = if has_all { &view.tools } else { &*selected };
+    (event.tools_shown, event.tools_available) = (shown.len() as u32, view.tools.len() as u32);
     (event.tokens_shown, event.tokens_available) = (
-        (tokens(selected) + own_tokens) as u32,
+        (tokens(shown) + size.own_tokens) as u32,
         tokens(&view.tools) as u32,
     );
     let unranked = selected.iter().copied().filter(|_| ranked.is_empty());

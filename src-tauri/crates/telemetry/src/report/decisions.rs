@@ -1,9 +1,10 @@
 //! Adds up the routing decisions, in one pass.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use rusqlite::{Connection, Row};
 
+use super::SearchesItself;
 use super::figures::{DecisionFigures, Percentiles};
 use super::scope::{Periods, Scope};
 use crate::store::rows::List;
@@ -52,11 +53,13 @@ pub(super) fn scan(
     connection: &Connection,
     scope: &Scope<'_>,
     periods: Periods,
+    searches_itself: SearchesItself,
 ) -> rusqlite::Result<Decisions> {
     let mut statement = connection.prepare(&format!(
         "SELECT time, door, routing_ran, capped, pick_source, fallback_reason, tokens_shown,
                 tokens_available, total_latency_ms, llm_latency_ms, llm_input_tokens,
-                llm_output_tokens, iif(fallback_reason GLOB 'selective_*', failed_servers, NULL)
+                llm_output_tokens, iif(fallback_reason GLOB 'selective_*', failed_servers, NULL),
+                host
          FROM routings WHERE {}",
         Scope::ROUTINGS
     ))?;
@@ -64,8 +67,17 @@ pub(super) fn scan(
     let mut total = Tally::default();
     let mut by_period = vec![Tally::default(); periods.count];
     let mut evidence = Evidence::default();
+    // Asked once for each host, and not for each of a month's rows.
+    let mut searching = HashMap::<String, bool>::new();
     while let Some(row) = rows.next()? {
-        let sample = Sample::read(row)?;
+        let host = row.get_ref(13)?.as_str()?;
+        let searches = match searching.get(host) {
+            Some(&known) => known,
+            None => *searching
+                .entry(host.to_owned())
+                .or_insert(searches_itself(host)),
+        };
+        let sample = Sample::read(row, searches)?;
         total.add(&sample);
         by_period[periods.index_of(row.get(0)?)].add(&sample);
         evidence.add(&sample, row.get(12)?);
@@ -78,10 +90,11 @@ pub(super) fn scan(
 }
 
 impl Sample {
-    fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+    fn read(row: &Row<'_>, host_searches_itself: bool) -> rusqlite::Result<Self> {
         let tokens = |column| row.get(column).map(Option::<i64>::unwrap_or_default);
         let (tokens_shown, tokens_available) = match row.get(1)? {
             Door::Route => (0, 0),
+            _ if host_searches_itself => (0, 0),
             _ => (tokens(6)?, tokens(7)?),
         };
         Ok(Self {

@@ -21,6 +21,9 @@ pub use recent::{CallsAfter, Decision};
 pub use scope::{Filter, Range};
 use scope::{Periods, Scope};
 
+/// Whether a host, as events name it, searches tools itself.
+pub(crate) type SearchesItself = fn(&str) -> bool;
+
 /// The totals of a stretch of time.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -57,9 +60,13 @@ pub struct Period {
     pub calls: CallFigures,
 }
 
-pub(crate) fn summary(connection: &Connection, since: Timestamp) -> rusqlite::Result<Summary> {
+pub(crate) fn summary(
+    connection: &Connection,
+    since: Timestamp,
+    searches_itself: SearchesItself,
+) -> rusqlite::Result<Summary> {
     let scope = Scope::since(since);
-    let decisions = decisions::scan(connection, &scope, Periods::ONE)?;
+    let decisions = decisions::scan(connection, &scope, Periods::ONE, searches_itself)?;
     let calls = calls::scan(connection, &scope, Periods::ONE, &mut [])?;
     Ok(Summary {
         decisions: decisions.total,
@@ -73,10 +80,11 @@ pub(crate) fn dashboard(
     filter: &Filter,
     setup: &Setup,
     now: &ZonedDateTime,
+    searches_itself: SearchesItself,
 ) -> rusqlite::Result<Dashboard> {
     let (scope, periods) = filter.at(now);
     let mut recent = recent::latest(connection, &scope)?;
-    let decisions = decisions::scan(connection, &scope, periods)?;
+    let decisions = decisions::scan(connection, &scope, periods, searches_itself)?;
     let calls = calls::scan(connection, &scope, periods, &mut recent)?;
     Ok(Dashboard {
         advice: advice::give(connection, &decisions, setup, now.timestamp())?,
@@ -99,6 +107,11 @@ pub(crate) fn dashboard(
         known_hosts: names(connection, "kind = 'host'")?,
         known_servers: names(connection, "kind <> 'host'")?,
     })
+}
+
+pub(crate) fn hosts(connection: &Connection, since: Timestamp) -> rusqlite::Result<Vec<String>> {
+    let since = since.as_microsecond();
+    names(connection, &format!("kind = 'host' AND last >= {since}"))
 }
 
 fn names(connection: &Connection, kinds: &str) -> rusqlite::Result<Vec<String>> {

@@ -205,3 +205,40 @@ fn a_decision_has_its_hosts_calls_until_the_next_and_the_playground_saves_nothin
     assert_eq!(recent, expected);
     assert_eq!(found.summary.decisions.tokens_saved, 900 - 50);
 }
+
+#[test]
+fn nothing_is_saved_in_a_host_that_searches_itself() {
+    let scratch = Scratch::new();
+    let routed = |host: &str| RoutingEvent {
+        host: host.into(),
+        routing_ran: true,
+        tokens_shown: 100,
+        tokens_available: 1000,
+        ..decision("deploy")
+    };
+    scratch.record([routed("cursor"), routed("codex"), routed("codex")]);
+
+    let history = scratch
+        .history()
+        .with_searching_hosts(|host| host == "codex");
+    let found = history
+        .dashboard(&Filter::default(), &Setup::default(), &ZonedDateTime::now())
+        .unwrap();
+    let figures = &found.summary.decisions;
+    assert_eq!(
+        (
+            figures.count,
+            figures.tokens_saved,
+            figures.tokens_available
+        ),
+        (3, 900, 1000)
+    );
+    assert_eq!(history.summary(Timestamp::MIN).unwrap(), found.summary);
+    assert_eq!(history.hosts(Timestamp::MIN).unwrap(), ["codex", "cursor"]);
+    assert!(
+        history
+            .hosts(Timestamp::now() + days(1))
+            .unwrap()
+            .is_empty()
+    );
+}
