@@ -67,7 +67,10 @@ fn on_event(app: &AppHandle, event: RunEvent) {
             },
             Some(_),
         ) => api.prevent_exit(),
-        (RunEvent::Exit, Some(shell)) => tauri::async_runtime::block_on(shell.engine.shutdown()),
+        (RunEvent::Exit, Some(shell)) => {
+            tauri::async_runtime::block_on(shell.engine.shutdown());
+            mcp_router_engine::logging::flush();
+        }
         // All there was to see was why the engine did not start.
         (RunEvent::Exit, None) => std::process::exit(1),
         #[cfg(target_os = "macos")]

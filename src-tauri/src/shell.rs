@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use mcp_router_config::{ConfigFile, EditError, Environment, Keyring, Paths};
-use mcp_router_engine::socket::Seat;
-use mcp_router_engine::{Engine, logging};
+use mcp_router_engine::socket::{EngineLock, Listening};
+use mcp_router_engine::{Engine, limits, logging};
 use mcp_router_hosts::{Hosts, router_binary};
 use tokio::sync::Notify;
 use tokio::task::AbortHandle;
@@ -27,19 +27,24 @@ impl Shell {
     /// Starts the shared engine, on a thread of its own: relaying is fastest on just one.
     pub fn start(paths: Paths, debug: bool) -> Result<Self, Failure> {
         logging::start(&paths, debug);
-        let seat = Seat::take(&paths.config_file)?;
-        let environment = Environment::from_login_shell();
+        let lock = EngineLock::take(&paths.config_file)?;
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
-        let builder = Engine::builder(paths.clone())
-            .environment(environment.clone())
-            .allow_missing_file()
-            .asks_user();
-        let engine = runtime.block_on(async {
+        let (engine, environment) = runtime.block_on(async {
+            // The login shell may take longer than the shim that launched the app will wait.
+            let listening = Listening::start(lock)?;
+            let environment = tokio::task::spawn_blocking(Environment::from_login_shell)
+                .await
+                .map_err(std::io::Error::from)?;
+            limits::raise_open_file_limit();
+            let builder = Engine::builder(paths.clone())
+                .environment(environment.clone())
+                .allow_missing_file()
+                .asks_user();
             let engine = builder.start().await?;
-            engine.serve(seat)?;
-            Ok::<_, Failure>(engine)
+            engine.serve_on(listening);
+            Ok::<_, Failure>((engine, environment))
         })?;
         std::thread::Builder::new()
             .name("engine".to_owned())

@@ -1,6 +1,8 @@
 //! How the app starts, stays and ends.
 
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::symlink;
+use std::os::unix::net::UnixStream;
 
 use mcp_router_testkit::{Client, Home, Mock, json, procfs, stays, wait_for, wait_until};
 
@@ -84,6 +86,29 @@ fn a_host_launches_the_app_hidden_and_the_app_outlives_it() {
     stays("the app runs, with no window", || {
         procfs::is_alive(app) && !desktop.has_window()
     });
+}
+
+#[test]
+fn hosts_attach_while_the_app_still_waits_for_the_login_shell() {
+    let home = Home::new();
+    home.add(Mock::new("notes").probes(&["whoami"]));
+    // It ends only once a host is attached, and is otherwise given up on.
+    home.write(
+        ".profile",
+        "until [ -e $HOME/attached ]; do sleep 0.05; done\nexport TEAM=blue\n",
+    );
+    let desktop = Desktop::new(&home);
+    let app = home.start_engine(&mut desktop.app(&["--hidden"]));
+
+    let mut socket = UnixStream::connect(procfs::listening_socket(app.pid()).unwrap()).unwrap();
+    let attach = json!({"jsonrpc": "2.0", "id": 0, "method": "mcp-router/1", "params": {"command": "attach"}});
+    writeln!(socket, "{attach}").unwrap();
+    let answer = BufReader::new(socket).lines().next().unwrap().unwrap();
+    assert!(answer.contains("result"), "{answer}");
+    home.write("attached", "");
+
+    let seen = home.host().call("notes__whoami", json!({})).structured();
+    assert_eq!(seen["env"]["TEAM"], "blue");
 }
 
 #[test]

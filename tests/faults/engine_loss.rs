@@ -1,9 +1,9 @@
-//! The shared engine killed under load.
+//! The shared engine killed: under load, and again and again.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use mcp_router_testkit::{Client, Home, Host, Mock, REVISIONS, json, wait_until};
+use mcp_router_testkit::{Client, Home, Host, MODERN, Mock, REVISIONS, json, wait_until};
 
 const IN_FLIGHT: usize = 8;
 const MAX_ROUNDS: usize = 3_000;
@@ -82,4 +82,51 @@ fn an_answer_cut_off_by_the_kill_does_not_reach_the_host() {
     }
     assert!(host.call("notes__echo", json!({})).is_ok());
     assert_eq!(host.strays().len(), 0);
+}
+
+#[test]
+fn a_host_of_any_revision_is_carried_through_any_number_of_engines() {
+    const UPDATED: &str = "notifications/resources/updated";
+    const LIST_CHANGED: &str = "notifications/tools/list_changed";
+    let home = Home::new();
+    home.add(Mock::new("notes").probes(&["notify"]).resource("note://1"));
+    let mut engine = Some(home.serve());
+    let hosts = REVISIONS.map(|revision| {
+        let host = home.host_as(Client::new().revision(revision)).settled();
+        if revision == MODERN {
+            let wanted = json!({"toolsListChanged": true, "resourceSubscriptions": ["note://1"]});
+            host.send("subscriptions/listen", json!({"notifications": wanted}));
+            host.wait_for("notifications/subscriptions/acknowledged");
+        } else {
+            let followed = host.request("resources/subscribe", json!({"uri": "note://1"}));
+            followed.result();
+        }
+        host
+    });
+
+    // The last engine has no successor, so each host gets a private one.
+    for change in 1..=5 {
+        let mut former = engine.take().unwrap();
+        if change % 2 == 0 {
+            former.kill();
+        } else {
+            former.terminate();
+        }
+        engine = (change < 5).then(|| home.serve());
+        let heard = |method| hosts.each_ref().map(|host| host.received(method).len());
+        let (updates, list_changes) = (heard(UPDATED), heard(LIST_CHANGED));
+        for (index, host) in hosts.iter().enumerate() {
+            wait_until("the host hears of an update", || {
+                let update = json!({"method": UPDATED, "params": {"uri": "note://1"}});
+                let reply = host.call("notes__notify", update);
+                assert!(
+                    reply.is_ok() || reply.failure().contains("engine stopped"),
+                    "{reply}"
+                );
+                reply.is_ok() && host.received(UPDATED).len() > updates[index]
+            });
+            assert!(host.received(LIST_CHANGED).len() > list_changes[index]);
+            assert_eq!(host.strays(), [""; 0]);
+        }
+    }
 }

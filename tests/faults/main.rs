@@ -3,7 +3,9 @@
 mod backend_lists;
 mod backend_output;
 mod bystander;
+mod cleaner;
 mod engine_loss;
 mod hosts;
 mod limits;
+mod open_files;
 mod upgrade;

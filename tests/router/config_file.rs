@@ -113,14 +113,13 @@ fn a_missing_named_file_is_reported_by_its_absolute_path() {
 }
 
 #[test]
-fn a_syntax_error_at_launch_ends_the_router_with_its_place() {
+fn a_syntax_error_ends_serve_and_check_with_its_place() {
     let home = Home::new();
     home.write_config("{\n  \"maxTools\": ]\n}");
 
-    let output = home.run(&[]);
-    assert_eq!((output.code, output.stdout.as_str()), (Some(1), ""));
-    assert!(
-        output.stderr.contains("router.json, line 2, column 15"),
-        "{output:?}"
-    );
+    for command in ["serve", "check"] {
+        let output = home.run(&[command]);
+        assert_eq!(output.code, Some(1));
+        assert!(output.text().contains("line 2, column 15"), "{output:?}");
+    }
 }

@@ -11,6 +11,11 @@ pub fn is_alive(pid: u32) -> bool {
     status_field(pid, "State:").is_some_and(|state| state != "Z")
 }
 
+/// Whether SIGSTOP has taken effect.
+pub fn is_stopped(pid: u32) -> bool {
+    status_field(pid, "State:").is_some_and(|state| state == "T")
+}
+
 /// Sends a signal. A process that has already ended is no error.
 pub fn signal(pid: u32, signal: Signal) {
     if let Some(pid) = Pid::from_raw(pid.cast_signed()) {
@@ -33,16 +38,24 @@ pub fn open_files(pid: u32) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The path of the Unix socket that the process listens on.
+/// The most that it has ever had resident, in MiB.
+pub fn peak_mib(pid: u32) -> f64 {
+    status_field(pid, "VmHWM:").unwrap().parse::<f64>().unwrap() / 1024.0
+}
+
+/// The path of the socket in the temporary folder that an engine listens on.
 pub fn listening_socket(pid: u32) -> Option<PathBuf> {
     const ACCEPTS_CONNECTIONS: &str = "00010000";
     let open = open_files(pid);
     let table = fs::read("/proc/net/unix").unwrap();
     String::from_utf8_lossy(&table).lines().find_map(|row| {
         match row.split_whitespace().collect::<Vec<_>>()[..] {
-            [_, _, _, ACCEPTS_CONNECTIONS, _, _, inode, path] => open
-                .contains(&format!("socket:[{inode}]").into())
-                .then(|| path.into()),
+            [_, _, _, ACCEPTS_CONNECTIONS, _, _, inode, path]
+                if path.starts_with("/tmp/mcp-router-") =>
+            {
+                open.contains(&format!("socket:[{inode}]").into())
+                    .then(|| path.into())
+            }
             _ => None,
         }
     })

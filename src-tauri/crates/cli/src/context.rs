@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use mcp_router_config::{ConfigError, ConfigFile, LoadedSettings, Paths};
-use mcp_router_engine::{Engine, EngineBuilder, logging};
+use mcp_router_engine::{Engine, EngineBuilder, limits, logging};
 
 pub struct Context {
     pub paths: Paths,
@@ -31,8 +31,14 @@ impl Context {
         }
     }
 
+    /// Whether `-c` names a file that does not exist, which is a mistake in the command line.
+    pub fn names_missing_file(&self) -> bool {
+        self.is_named && matches!(self.paths.config_file.try_exists(), Ok(false))
+    }
+
     /// For an engine in this process.
     pub fn engine(&self) -> EngineBuilder {
+        limits::raise_open_file_limit();
         let builder = Engine::builder(self.paths.clone());
         if self.is_named || self.paths.config_file.exists() {
             builder

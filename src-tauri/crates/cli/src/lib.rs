@@ -54,6 +54,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
             None => shim::run(&context?, arguments.launch_app).await,
         }
     });
+    mcp_router_engine::logging::flush();
     // A read of a terminal, or a locked keyring, must not hold up the exit.
     runtime.shutdown_background();
     outcome

@@ -1,5 +1,8 @@
 //! The sizes and counts past which the engine refuses input.
 
+#[cfg(unix)]
+pub(crate) mod open_files;
+
 /// One JSON-RPC message, in either direction.
 pub const MAX_MESSAGE_BYTES: usize = 64 << 20;
 /// Arrays and objects inside one another, in one message.
@@ -18,5 +21,14 @@ pub const MAX_REQUESTS_IN_FLIGHT: usize = 1_024;
 pub const MAX_SUBSCRIPTIONS: usize = 1_024;
 /// Messages waiting to be written to, or read from, one peer.
 pub const QUEUE_LENGTH: usize = 256;
+/// Bytes of those messages, within a factor of seven. A larger message waits until the queue is empty.
+pub const QUEUE_BYTES: usize = 1 << 20;
 /// Times that one call may come back with `input_required`.
 pub const MAX_INPUT_ROUNDS: usize = 32;
+
+/// Raises this process's soft limit on open files, which on macOS is too low for 40 servers.
+/// The servers get the limit that it had.
+pub fn raise_open_file_limit() {
+    #[cfg(unix)]
+    open_files::raise();
+}

@@ -1,21 +1,28 @@
 //! Warnings go to standard error, and with debugging on, everything goes to a rotating file too.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+mod queue;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use file_rotate::compression::Compression;
 use file_rotate::suffix::AppendCount;
 use file_rotate::{ContentLimit, FileRotate};
 use mcp_router_config::Paths;
-use parking_lot::Mutex;
 use tracing::{Event, Level, Metadata, Subscriber};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
+
+use queue::Queue;
 
 const FILE_BYTES: usize = 5 << 20;
 const KEPT_FILES: usize = 3;
 
 static DEBUG_BY_CONFIG: AtomicBool = AtomicBool::new(false);
+/// Each starts its thread at its first line.
+static TO_STDERR: OnceLock<Queue> = OnceLock::new();
+static TO_FILE: OnceLock<Queue> = OnceLock::new();
 
 /// Installs the process's logger. `MCP_ROUTER_DEBUG=1`, and `debug` in router.json, count as `debug` here.
 pub fn start(paths: &Paths, debug: bool) {
@@ -25,7 +32,6 @@ pub fn start(paths: &Paths, debug: bool) {
     let logger = Logger {
         debug,
         path: paths.log_dir.join("mcp-router.log"),
-        file: Mutex::default(),
     };
     let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(logger));
     tracing::debug!(
@@ -33,6 +39,12 @@ pub fn start(paths: &Paths, debug: bool) {
         env!("CARGO_PKG_VERSION"),
         paths.config_file.display()
     );
+}
+
+/// Waits briefly until the lines so far are written. Call it before the process exits.
+pub fn flush() {
+    let queues = [&TO_STDERR, &TO_FILE].into_iter().filter_map(OnceLock::get);
+    queues.for_each(Queue::flush);
 }
 
 pub(crate) fn follow_config(debug: bool) {
@@ -44,7 +56,6 @@ pub(crate) fn follow_config(debug: bool) {
 struct Logger {
     debug: bool,
     path: PathBuf,
-    file: Mutex<Option<FileRotate<AppendCount>>>,
 }
 
 impl<S: Subscriber> Layer<S> for Logger {
@@ -66,7 +77,8 @@ impl<S: Subscriber> Layer<S> for Logger {
             },
         );
         if level <= Level::WARN {
-            let _ = writeln!(io::stderr(), "mcp-router: {message}");
+            let stderr = TO_STDERR.get_or_init(|| Queue::new(|| Ok(io::stderr())));
+            stderr.push(format!("mcp-router: {message}\n"));
         }
         if to_file {
             let line = format!(
@@ -74,30 +86,23 @@ impl<S: Subscriber> Layer<S> for Logger {
                 jiff::Timestamp::now(),
                 std::process::id()
             );
-            let _ = self.append(&line);
+            let file = TO_FILE.get_or_init(|| {
+                let path = self.path.clone();
+                Queue::new(move || open_file(&path))
+            });
+            file.push(line);
         }
     }
 }
 
-impl Logger {
-    fn append(&self, line: &str) -> io::Result<()> {
-        let mut file = self.file.lock();
-        if file.is_none() {
-            // FileRotate panics if it cannot make the folder.
-            self.path
-                .parent()
-                .map(std::fs::create_dir_all)
-                .transpose()?;
-            let limit = ContentLimit::BytesSurpassed(FILE_BYTES);
-            *file = Some(FileRotate::new(
-                &self.path,
-                AppendCount::new(KEPT_FILES),
-                limit,
-                Compression::None,
-                None,
-            ));
-        }
-        file.iter_mut()
-            .try_for_each(|file| file.write_all(line.as_bytes()))
-    }
+fn open_file(path: &Path) -> io::Result<FileRotate<AppendCount>> {
+    // FileRotate panics if it cannot make the folder.
+    path.parent().map(std::fs::create_dir_all).transpose()?;
+    Ok(FileRotate::new(
+        path,
+        AppendCount::new(KEPT_FILES),
+        ContentLimit::BytesSurpassed(FILE_BYTES),
+        Compression::None,
+        None,
+    ))
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use mcp_router_testkit::{Home, MODERN, Mock, Signal, json, procfs, tool};
 
-/// Never killed or edited, so no call to it may fail.
+/// Never killed or edited, so a call to it may fail only with the engine.
 pub const STEADY: &str = "steady";
 pub const VICTIMS: [&str; 5] = ["oldest", "modern", "plain", "idle", "unshared"];
 /// Comes and goes.

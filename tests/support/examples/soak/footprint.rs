@@ -12,6 +12,7 @@ const FILE_SLACK: f64 = 24.0;
 pub struct Footprint {
     name: &'static str,
     pid: u32,
+    has_ended: bool,
     memory: Vec<f64>,
     files: Vec<f64>,
 }
@@ -23,12 +24,18 @@ impl Footprint {
         Self {
             name,
             pid,
+            has_ended: false,
             memory: Vec::new(),
             files: Vec::new(),
         }
     }
 
+    /// Only while the process lives.
     pub fn sample(&mut self) {
+        self.has_ended |= !procfs::is_alive(self.pid);
+        if self.has_ended {
+            return;
+        }
         self.memory.push(procfs::resident_mib(self.pid));
         self.files.push(procfs::open_files(self.pid).len() as f64);
     }

@@ -1,9 +1,11 @@
 //! Calls from many hosts through one engine, while backends are killed and router.json is edited.
+//! In the last third, the engine is killed too.
 //!
 //! It fails unless every request gets exactly one answer, and the right one; memory and open files
 //! stay flat; every backend recovers; and no process is left at the end.
 
 mod chaos;
+mod engine;
 mod footprint;
 mod traffic;
 
@@ -16,11 +18,14 @@ use fastrand::Rng;
 use mcp_router_testkit::{Home, json, wait_until};
 
 use crate::chaos::{Chaos, VICTIMS};
+use crate::engine::Restarts;
 use crate::footprint::Footprint;
 use crate::traffic::Tally;
 
 #[derive(Parser)]
-#[command(about = "Calls from many hosts, with random backend kills and config edits")]
+#[command(
+    about = "Calls from many hosts, with random kills of backends and the engine, and config edits"
+)]
 struct Options {
     #[arg(long, default_value_t = 1800, value_parser = clap::value_parser!(u64).range(5..))]
     seconds: u64,
@@ -58,20 +63,26 @@ fn main() {
         Footprint::of("shim", windows[0].process.pid()),
     ];
 
-    let stop = AtomicBool::new(false);
+    let (stop, restarts) = (AtomicBool::new(false), Restarts::default());
     let tally: Tally = scope(|scope| {
         let stopper = StopOnDrop(&stop);
-        let (home, stop) = (&home, &stop);
+        let (home, stop, restarts) = (&home, &stop, &restarts);
         let callers: Vec<_> = (windows.into_iter().enumerate())
             .map(|(number, host)| {
                 let rng = rng.fork();
-                scope.spawn(move || traffic::run(home, host, number, rng, stop))
+                scope.spawn(move || traffic::run(home, host, number, rng, restarts, stop))
             })
             .collect();
         let end = Instant::now() + Duration::from_secs(seconds);
+        // One engine lives until then, long enough to show whether it grows.
+        let mut next_kill = end - Duration::from_secs(seconds) / 3;
         while Instant::now() < end && !callers.iter().any(|caller| caller.is_finished()) {
             assert!(engine.is_running(), "the engine ended");
             chaos.strike();
+            if Instant::now() >= next_kill {
+                restarts.kill_and_start(home, &mut engine);
+                next_kill = Instant::now() + Duration::from_millis(rng.u64(..3_000));
+            }
             footprints.iter_mut().for_each(Footprint::sample);
             sleep(Duration::from_millis(rng.u64(100..900)));
         }
@@ -83,12 +94,14 @@ fn main() {
     });
 
     println!(
-        "{seconds} s, {hosts} hosts, seed {seed}: {} kills, {} edits",
-        chaos.kills, chaos.edits
+        "{seconds} s, {hosts} hosts, seed {seed}: {} kills of backends, {} of the engine, {} edits",
+        chaos.kills,
+        restarts.count(),
+        chaos.edits
     );
     println!(
-        "{} right answers, and {} errors from backends under attack\n",
-        tally.right, tally.errors
+        "{} right answers, {} errors from backends under attack, and {} calls lost with an engine\n",
+        tally.right, tally.errors, tally.lost
     );
     println!("{}", Footprint::HEADER);
     footprints
@@ -100,10 +113,9 @@ fn main() {
     for victim in VICTIMS {
         host.call_until_ok(&format!("{victim}__echo"), json!({}));
     }
-    assert_eq!(
-        home.starts(chaos::STEADY).len(),
-        1,
-        "the untouched backend was restarted"
+    assert!(
+        home.starts(chaos::STEADY).len() <= 1 + restarts.count(),
+        "an engine restarted the untouched backend"
     );
     drop(host);
     engine.terminate();

@@ -8,11 +8,14 @@ use fastrand::Rng;
 use mcp_router_testkit::{Client, Home, Host, Pending, REVISIONS, json};
 
 use crate::chaos::{GUEST, STEADY, VICTIMS};
+use crate::engine::Restarts;
 
 #[derive(Default)]
 pub struct Tally {
     pub right: u64,
     pub errors: u64,
+    /// In flight when the engine was killed.
+    pub lost: u64,
 }
 
 impl Sum for Tally {
@@ -20,6 +23,7 @@ impl Sum for Tally {
         tallies.fold(Self::default(), |all, one| Self {
             right: all.right + one.right,
             errors: all.errors + one.errors,
+            lost: all.lost + one.lost,
         })
     }
 }
@@ -34,9 +38,18 @@ pub fn open(home: &Home, number: usize) -> Host {
     home.host_as(Client::new().revision(REVISIONS[number % REVISIONS.len()]))
 }
 
-pub fn run(home: &Home, mut host: Host, number: usize, mut rng: Rng, stop: &AtomicBool) -> Tally {
+pub fn run(
+    home: &Home,
+    mut host: Host,
+    number: usize,
+    mut rng: Rng,
+    restarts: &Restarts,
+    stop: &AtomicBool,
+) -> Tally {
     let mut tally = Tally::default();
     while !stop.load(Ordering::Relaxed) {
+        let sending = restarts.hold_off();
+        let earlier_restarts = *sending;
         let calls: Vec<_> = (0..rng.u8(1..6))
             .map(|_| start_call(&host, &mut rng))
             .collect();
@@ -45,6 +58,7 @@ pub fn run(home: &Home, mut host: Host, number: usize, mut rng: Rng, stop: &Atom
             1 => assert!(!host.tool_names().is_empty()),
             _ => {}
         }
+        drop(sending);
         for Call {
             server,
             expected,
@@ -52,7 +66,10 @@ pub fn run(home: &Home, mut host: Host, number: usize, mut rng: Rng, stop: &Atom
         } in calls
         {
             let reply = pending.wait();
-            if reply.is_ok() || server == STEADY {
+            if !reply.is_ok() && reply.failure().contains("engine stopped") {
+                assert!(restarts.count() > earlier_restarts, "{reply}");
+                tally.lost += 1;
+            } else if reply.is_ok() || server == STEADY {
                 assert_eq!(reply.text(), expected);
                 tally.right += 1;
             } else {
@@ -70,6 +87,7 @@ pub fn run(home: &Home, mut host: Host, number: usize, mut rng: Rng, stop: &Atom
         );
         // Every second host reloads now and then. The others stay, so that their shims age.
         if number % 2 == 1 && rng.u16(..300) == 0 {
+            let _sending = restarts.hold_off();
             host = open(home, number);
         }
         std::thread::sleep(Duration::from_millis(rng.u64(..40)));

@@ -1,7 +1,7 @@
 //! `mcp-router serve`: the shared engine, without a GUI.
 
 use mcp_router_engine::http_server::{HttpServer, Token};
-use mcp_router_engine::socket::Seat;
+use mcp_router_engine::socket::EngineLock;
 
 use crate::context::Context;
 use crate::failure::Failure;
@@ -19,7 +19,7 @@ pub struct Args {
 
 pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
     let terminated = signals::termination()?;
-    let seat = Seat::take(&context.paths.config_file)?;
+    let lock = EngineLock::take(&context.paths.config_file)?;
     let http = match args.http {
         Some(port) => {
             let token = (!args.no_token).then(|| Token::load_or_create(&context.paths));
@@ -28,7 +28,7 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
         None => None,
     };
     let engine = context.engine().start().await?;
-    engine.serve(seat)?;
+    engine.serve(lock)?;
     eprintln!(
         "Serving {}. Ctrl-C stops it.",
         context.paths.config_file.display()

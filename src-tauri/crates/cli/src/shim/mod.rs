@@ -3,19 +3,21 @@
 mod app;
 mod detached;
 mod relay;
+mod setup;
 mod stdio;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
+use mcp_router_config::ConfigError;
 use mcp_router_engine::socket::{self, SocketError};
 use mcp_router_engine::wire::Link;
-use mcp_router_engine::{Attachment, Engine, EngineBuilder};
+use mcp_router_engine::{Attachment, Engine};
 
 use crate::context::Context;
 use crate::failure::Failure;
 use crate::signals;
-use relay::{Parting, Relay};
+use relay::{Gone, Relay};
 
 /// For the last answers to reach a host that is still reading.
 const LAST_WRITES: Duration = Duration::from_secs(1);
@@ -49,9 +51,13 @@ async fn serve(host: Link, finder: &mut EngineFinder<'_>, launch_app: bool) -> R
     let mut relay = Relay::new(host);
     let mut engine = match finder.shared(launch_app).await {
         Some(shared) => shared,
-        None => finder.private(finder.context.engine()).await?,
+        None if finder.context.names_missing_file() => {
+            let path = finder.context.paths.config_file.clone();
+            return Err(ConfigError::Missing { path }.into());
+        }
+        None => finder.private().await?,
     };
-    while let Parting::EngineGone = relay.run(engine).await {
+    while let Gone::Engine = relay.run(engine).await {
         tracing::debug!("the engine has gone");
         if !relay.wait_for_request().await {
             break;
@@ -59,11 +65,7 @@ async fn serve(host: Link, finder: &mut EngineFinder<'_>, launch_app: bool) -> R
         // The user may have quit the app, so it is not launched again.
         engine = match finder.shared(false).await {
             Some(shared) => shared,
-            None => {
-                finder
-                    .private(finder.context.engine().allow_missing_file())
-                    .await?
-            }
+            None => finder.private().await?,
         };
     }
     Ok(())
@@ -90,8 +92,10 @@ impl EngineFinder<'_> {
         None
     }
 
-    async fn private(&mut self, builder: EngineBuilder) -> Result<Link, Failure> {
+    /// It starts whatever state router.json is in, and tells the model what is wrong with it.
+    async fn private(&mut self) -> Result<Link, Failure> {
         tracing::debug!("starting a private engine");
+        let builder = self.context.engine().allow_missing_file();
         let engine = self.private.insert(builder.start().await?).clone();
         let ((near, far), attachment) = (Link::pair(), self.attachment.clone());
         tokio::spawn(async move { engine.attach(far, attachment).await });

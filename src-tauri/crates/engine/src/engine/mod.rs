@@ -14,7 +14,7 @@ pub use builder::EngineBuilder;
 use crate::control::{Control, checks, command, route, sign_in, status};
 use crate::http_server::{HttpServer, Token};
 use crate::remote::RemoteError;
-use crate::socket::{self, Command, Seat, SocketError};
+use crate::socket::{Command, EngineLock, Listening, SocketError};
 use crate::wire::{Json, Link};
 use crate::{
     Attachment, BackendError, Checked, Explanation, ModelTrial, RelevantTool, Status, ToolInfo,
@@ -64,8 +64,14 @@ impl Engine {
     }
 
     /// Serves shims and commands in the background, until the engine shuts down.
-    pub fn serve(&self, lock: Seat) -> Result<(), SocketError> {
-        socket::serve(&self.control, lock)
+    pub fn serve(&self, lock: EngineLock) -> Result<(), SocketError> {
+        let _runtime = self.control.services.runtime.enter();
+        Listening::start(lock).map(|socket| self.serve_on(socket))
+    }
+
+    /// The same on a socket that was opened before the engine started.
+    pub fn serve_on(&self, socket: Listening) {
+        socket.hand_to(&self.control);
     }
 
     /// Does what a command asks, as it does for one that comes over the socket.

@@ -2,8 +2,10 @@
 //!
 //! It carries JSON-RPC lines. The first request is a [`Command`]; after [`Command::Attach`] the rest is MCP.
 
+mod accept;
 mod client;
-#[cfg_attr(unix, path = "unix.rs")]
+mod lock;
+#[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
 mod server;
@@ -12,8 +14,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use client::{attach, send};
-pub use server::Seat;
-pub(crate) use server::serve;
+pub use lock::EngineLock;
+/// Another name for [`EngineLock`].
+pub use lock::EngineLock as Seat;
+pub use server::Listening;
 
 use crate::config_path::{PARENT_VARIABLE, name_for};
 pub use crate::control::command::Command;

@@ -1,82 +1,64 @@
 //! The engine's end of the socket.
 
-use std::fs::{File, TryLockError};
-use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::platform::{self, Listener};
-use super::{Command, METHOD, SocketError, name_for};
+use futures::FutureExt;
+use tokio::sync::watch;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::accept::accept_each;
+use super::{Command, EngineLock, METHOD, SocketError};
 use crate::control::{Control, command};
 use crate::host;
-use crate::wire::{self, Garbage, Link, Message, RpcError};
+use crate::wire::{Link, Message, RpcError, json};
 
-/// After a failed accept, as when the process is out of file descriptors.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
-
-/// The right to be the shared engine of one config file. It is a file lock, so it ends with its process.
-pub struct Seat {
-    name: String,
-    _lock: File,
+/// A socket whose engine is still being set up. Hosts are let in, and their requests wait.
+#[must_use]
+pub struct Listening {
+    engine: watch::Sender<Option<Arc<Control>>>,
+    _accepting: AbortOnDropHandle<()>,
 }
 
-impl Seat {
-    pub fn take(config_file: &Path) -> Result<Self, SocketError> {
-        let name = name_for(config_file);
-        let lock = File::create(platform::lock_path(&name)?)?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Self { name, _lock: lock }),
-            Err(TryLockError::WouldBlock) => Err(SocketError::Taken(config_file.to_owned())),
-            Err(TryLockError::Error(error)) => Err(error.into()),
-        }
+impl Listening {
+    /// Listens on the current runtime, for [`Engine::serve_on`](crate::Engine::serve_on).
+    pub fn start(lock: EngineLock) -> Result<Self, SocketError> {
+        let (engine, awaited) = watch::channel(None);
+        let _accepting = accept_each(lock, move |link| receive(link, awaited.clone()).map(drop))?;
+        Ok(Self { engine, _accepting })
+    }
+
+    pub(crate) fn hand_to(self, control: &Arc<Control>) {
+        self.engine.send_replace(Some(control.clone()));
+        control.services.spawn(async move {
+            let _until_shutdown = self;
+            std::future::pending().await
+        });
     }
 }
 
-/// Serves shims and commands in the background, until the engine shuts down.
-pub(crate) fn serve(control: &Arc<Control>, seat: Seat) -> Result<(), SocketError> {
-    let _runtime = control.services.runtime.enter();
-    // In this order, so that the socket is gone before the next engine can take the seat.
-    let held = (Listener::bind(&seat.name)?, seat);
-    let (services, control) = (&control.services, control.clone());
-    services.spawn(async move {
-        let held = held;
-        loop {
-            match held.0.accept().await {
-                Ok((reader, writer)) => control.services.spawn(receive(
-                    control.clone(),
-                    wire::over_lines(reader, writer, Garbage::Refuse).0,
-                )),
-                Err(error) => {
-                    tracing::debug!("cannot accept a connection: {error}");
-                    tokio::time::sleep(ACCEPT_PAUSE).await;
-                }
-            }
-        }
-    });
-    Ok(())
-}
-
-async fn receive(control: Arc<Control>, mut link: Link) {
-    let Some(Message::Request { id, method, params }) =
-        link.incoming.recv().await.map(|frame| frame.message)
-    else {
-        return;
+async fn receive(mut link: Link, mut engine: watch::Receiver<Option<Arc<Control>>>) -> Option<()> {
+    let Message::Request { id, method, params } = link.incoming.recv().await?.message else {
+        return None;
     };
     let command = params
         .filter(|_| method == METHOD)
         .and_then(|params| serde_json::from_str::<Command>(params.get()).ok());
-    let outcome = match &command {
-        Some(command) => Ok(command::execute(&control, command).await),
-        None => Err(RpcError::invalid_params(format!(
-            "version {} does not know this request",
-            env!("CARGO_PKG_VERSION")
-        ))),
-    };
-    let _ = link
-        .outgoing
-        .send(Message::response(id, outcome).into())
-        .await;
-    if let Some(Command::Attach(attachment)) = command {
-        host::attach(&control.hosts, link, attachment).await;
+    let engine = async move { engine.wait_for(Option::is_some).await.ok()?.clone() };
+    let answer = |outcome| link.outgoing.send(Message::response(id, outcome).into());
+    let version = env!("CARGO_PKG_VERSION");
+    match command {
+        Some(Command::Attach(attachment)) => {
+            answer(Ok(json(version))).await.ok()?;
+            host::attach(&engine.await?.hosts, link, attachment).await;
+            Some(())
+        }
+        Some(command) => {
+            let outcome = command::execute(&engine.await?, &command).await;
+            answer(Ok(outcome)).await.ok()
+        }
+        None => {
+            let unknown = format!("version {version} does not know this request");
+            answer(Err(RpcError::invalid_params(unknown))).await.ok()
+        }
     }
 }

@@ -8,12 +8,15 @@ use std::io::{self, Write};
 use std::os::windows::fs::OpenOptionsExt;
 use std::path::PathBuf;
 
+use futures::stream;
 use interprocess::local_socket::tokio::prelude::*;
 use interprocess::local_socket::tokio::{Listener as PipeListener, Stream};
 use interprocess::local_socket::{GenericNamespaced, ListenerOptions};
 use interprocess::os::windows::local_socket::ListenerOptionsExt;
 use interprocess::os::windows::security_descriptor::SecurityDescriptor;
 use tokio::io::{ReadHalf, WriteHalf, split};
+
+use super::EngineLock;
 
 /// A pipe cannot be half closed: the peer sees its end once both are dropped.
 type Halves = (ReadHalf<Stream>, WriteHalf<Stream>);
@@ -45,10 +48,12 @@ pub(super) async fn connect(name: &str) -> io::Result<Halves> {
 pub(super) struct Listener {
     pipe: PipeListener,
     _address: File,
+    /// Last, so that the pipe is gone before the next engine can take it.
+    _lock: EngineLock,
 }
 
 impl Listener {
-    pub fn bind(name: &str) -> io::Result<Self> {
+    pub fn bind(lock: EngineLock) -> io::Result<Self> {
         let pipe_name = format!("mcp-router-{}", uuid::Uuid::new_v4());
         let owner_only = SecurityDescriptor::deserialize(widestring::u16cstr!("D:P(A;;GA;;;OW)"))?;
         let pipe = ListenerOptions::new()
@@ -60,15 +65,18 @@ impl Listener {
             .create(true)
             .truncate(true)
             .custom_flags(FILE_FLAG_DELETE_ON_CLOSE)
-            .open(own_file(name, "pipe")?)?;
+            .open(own_file(&lock.name, "pipe")?)?;
         address.write_all(pipe_name.as_bytes())?;
         Ok(Self {
             pipe,
             _address: address,
+            _lock: lock,
         })
     }
 
-    pub async fn accept(&self) -> io::Result<Halves> {
-        Ok(split(self.pipe.accept().await?))
+    pub fn connections(self) -> impl stream::Stream<Item = io::Result<Halves>> {
+        stream::unfold(self, |listener| async {
+            Some((listener.pipe.accept().await.map(split), listener))
+        })
     }
 }

@@ -112,7 +112,7 @@ impl Inbox {
         match Message::parse(text) {
             Ok(messages) => {
                 for message in messages {
-                    let _ = self.deliver.send(message.into()).await;
+                    Frame::from(message).send_to(&self.deliver).await;
                 }
             }
             Err(cause) => self.refuse(line, &cause).await,

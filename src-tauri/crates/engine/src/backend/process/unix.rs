@@ -8,6 +8,8 @@ use std::process::{ExitStatus, Stdio};
 use parking_lot::Mutex;
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 
+use crate::limits::open_files;
+
 /// Descendants inherit it, so it gives away those that left the process group.
 const MARK_VARIABLE: &str = "MCP_ROUTER_TREE";
 
@@ -41,6 +43,7 @@ impl Tree {
             .stderr(Stdio::null())
             .process_group(0)
             .spawn()?;
+        open_files::restore_for(&mut command);
         let root = command.env(MARK_VARIABLE, &mark).process_group(0).spawn()?;
         if let Some(group) = root.id() {
             writeln!(lifeline, "{group}")?;
