@@ -8,4 +8,5 @@ mod engine_loss;
 mod hosts;
 mod limits;
 mod open_files;
+mod unread;
 mod upgrade;

@@ -47,9 +47,10 @@ pub enum Quirk {
 /// | `whoami` | | `structuredContent`: `server`, `pid`, `cwd`, `args`, `env` |
 /// | `sleep` | `ms`, `text` | returns the text later, with progress every 50 ms if asked for |
 /// | `hold` | `gate` | returns the gate's name after [`Home::release`] |
+/// | `ignore` | | never answers |
 /// | `fail` | `text` | a result with `isError` |
 /// | `crash` | `text` | writes the text to standard error, and exits |
-/// | `big` | `bytes` | a text of that size |
+/// | `big` | `bytes`, `gate` | a text of that size, logged as `big` once it is written |
 /// | `reply` | `result` or `error` | answers with that member, given as JSON or as a string of raw JSON |
 /// | `mirror` | | returns the request's line as text |
 /// | `print` | `stdout`, `stderr`, `times` | writes those texts first |

@@ -17,6 +17,12 @@ pub const MAX_LIST_PAGES: usize = 5_000;
 pub const MAX_QUERY_CHARS: usize = 8_000;
 /// Unanswered requests of one host, and of one backend.
 pub const MAX_REQUESTS_IN_FLIGHT: usize = 1_024;
+/// Bytes of one host's unanswered requests, small ones aside.
+pub const MAX_REQUEST_BYTES_IN_FLIGHT: usize = 80 << 20;
+/// Bytes of the answers that wait for one host to read them, small ones aside.
+pub const MAX_UNREAD_BYTES: usize = 80 << 20;
+/// Up to this size, the limits on their number bound messages well enough.
+pub(crate) const SMALL_MESSAGE_BYTES: usize = 16 << 10;
 /// Resources that one host follows.
 pub const MAX_SUBSCRIPTIONS: usize = 1_024;
 /// Messages waiting to be written to, or read from, one peer.

@@ -29,6 +29,7 @@ impl Server {
             })),
             "sleep" => return drop(spawn(move || self.sleep(&request))),
             "hold" => return drop(spawn(move || self.hold(&request))),
+            "ignore" => return,
             "ask" => {
                 return drop(spawn(move || {
                     self.answer(&request, self.ask_client(&request))
@@ -47,12 +48,10 @@ impl Server {
                 eprintln!("{}", word(&arguments["text"]));
                 std::process::exit(1);
             }
-            "big" => {
-                // Written by hand, as an unoptimised serde_json is slow on many megabytes.
-                let filler = "x".repeat(arguments["bytes"].as_u64().unwrap() as usize);
-                let result = format!(r#"{{"content":[{{"type":"text","text":"{filler}"}}]}}"#);
-                return self.answer_raw(&request, "result", &result);
+            "big" if arguments["gate"].is_string() => {
+                return drop(spawn(move || self.big(&request)));
             }
+            "big" => return self.big(&request),
             "reply" => {
                 let member = if arguments.get("error").is_some() {
                     "error"
@@ -125,6 +124,20 @@ impl Server {
                 return self.answer(request, text(word(&arguments["text"])));
             }
         }
+    }
+
+    fn big(&self, request: &Request) {
+        let arguments = &request.params["arguments"];
+        if let Some(gate) = arguments["gate"].as_str() {
+            self.pass_gate(gate);
+        }
+        // One at a time, so that waiting answers take no memory.
+        let _alone = stdout().lock();
+        // Written by hand, as an unoptimised serde_json is slow on many megabytes.
+        let filler = "x".repeat(arguments["bytes"].as_u64().unwrap() as usize);
+        let result = format!(r#"{{"content":[{{"type":"text","text":"{filler}"}}]}}"#);
+        self.answer_raw(request, "result", &result);
+        self.log("big", arguments);
     }
 
     fn hold(&self, request: &Request) {

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use mcp_router_config::Entry;
 
 use crate::wire::identity::{Identity, LogLevel};
-use crate::wire::{Object, Outcome, RpcError};
+use crate::wire::{Object, Outbox, Outcome, RpcError};
 use crate::workspace::Viewer;
 
 /// Whoever makes a request: a host, or the user through the window or the command line.
@@ -30,6 +30,8 @@ pub(crate) struct Envelope {
     pub identity: Arc<Identity>,
     /// `None` for the user.
     pub connection: Option<u64>,
+    /// Where its answer will wait for the host to read it.
+    pub outbox: Option<Arc<Outbox>>,
     /// The request's `_meta`, without the keys that belong to this hop.
     pub meta: Object,
     pub wants_progress: bool,

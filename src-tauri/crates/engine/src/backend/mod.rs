@@ -12,6 +12,8 @@ mod instance;
 mod listing;
 mod log;
 mod marks;
+mod pace;
+mod pause;
 mod process;
 mod renewal;
 mod report;

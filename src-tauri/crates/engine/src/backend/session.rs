@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::follow::Followed;
 use super::handshake::Greeting;
+use super::pace::{OutputCount, Pace};
 use super::{Caller, Failure, Kind};
 use crate::BackendError;
 use crate::limits::MAX_REQUESTS_IN_FLIGHT;
@@ -30,6 +31,7 @@ pub(super) struct Session {
     /// The answer of a hosted 2026-07-28 server that was sent `initialize` too; `None` if it refused.
     pub second_greeting: OnceCell<Option<Greeting>>,
     pub wants_logs: AtomicBool,
+    output: OutputCount,
     state: Mutex<State>,
     stale: [Notify; Kind::COUNT],
     /// When each list's last fetch began. It is held during a fetch, so those who wait share the next.
@@ -47,6 +49,9 @@ struct State {
     users: Vec<Viewer>,
     /// When each connection last cancelled a request.
     abandoned: HashMap<Option<u64>, Instant>,
+    paces: HashMap<Option<u64>, Arc<Pace>>,
+    /// No request times out while the router is not reading the answers.
+    are_clocks_stopped: bool,
     closed_by: Option<BackendError>,
 }
 
@@ -58,10 +63,11 @@ struct InFlight {
 }
 
 impl Session {
-    pub fn new(outgoing: mpsc::WeakSender<Frame>, is_remote: bool) -> Self {
+    pub fn new(outgoing: mpsc::WeakSender<Frame>, is_remote: bool, output: OutputCount) -> Self {
         Self {
             outgoing,
             is_remote,
+            output,
             is_modern: AtomicBool::new(false),
             second_greeting: OnceCell::new(),
             wants_logs: AtomicBool::new(false),
@@ -112,7 +118,7 @@ impl Session {
         }
     }
 
-    /// Sends a request once. `params` is given the request's number, which doubles as its progress token.
+    /// Sends a request once, at its host's pace. `params` is given the request's number, which doubles as its progress token.
     /// Dropping the future cancels the request.
     pub async fn exchange(
         &self,
@@ -121,6 +127,16 @@ impl Session {
         caller: Option<&Arc<dyn Caller>>,
         patience: Duration,
     ) -> Result<Json, Failure> {
+        let host = caller.map(|caller| caller.envelope());
+        let mut admitted =
+            match host.and_then(|host| Some((host.connection, host.outbox.as_ref()?))) {
+                Some((host, outbox)) => {
+                    self.closed
+                        .run_until_cancelled(self.pace_of(host).admit(outbox))
+                        .await
+                }
+                None => None,
+            };
         let (reply, mut answer) = oneshot::channel();
         let id = self.register(reply, caller, method == "tools/call")?;
         let mut guard = CancelOnDrop {
@@ -136,15 +152,43 @@ impl Session {
         }
         loop {
             if let Ok(answer) = timeout_at(deadline, &mut answer).await {
+                if let (Some(admitted), Ok(answer)) = (&mut admitted, &answer) {
+                    admitted.answer_bytes = Some(answer.as_ref().map_or(0, |it| it.get().len()));
+                }
                 return answer.unwrap_or_else(|_| Err(BackendError::stopped().into()));
             }
-            if let Some(request) = self.state.lock().in_flight.get(&id) {
+            let state = self.state.lock();
+            if state.are_clocks_stopped {
+                deadline = Instant::now() + patience;
+            } else if let Some(request) = state.in_flight.get(&id) {
                 deadline = request.last_sign_of_life + patience;
                 if deadline <= Instant::now() {
                     return Err(Failure::Timeout(patience));
                 }
             }
         }
+    }
+
+    fn pace_of(&self, host: Option<u64>) -> Arc<Pace> {
+        let paces = &mut self.state.lock().paces;
+        if !paces.contains_key(&host) {
+            paces.retain(|_, pace| Arc::strong_count(pace) > 1);
+        }
+        let new = || Arc::new(Pace::new(self.output.clone()));
+        paces.entry(host).or_insert_with(new).clone()
+    }
+
+    /// Whether anybody but this host is waiting for an answer.
+    pub fn works_for_others(&self, host: Option<u64>) -> bool {
+        let state = self.state.lock();
+        let mut callers = state.in_flight.values().filter_map(|it| it.caller.as_ref());
+        callers.any(|caller| caller.envelope().connection != host)
+    }
+
+    /// Until the guard is dropped, which gives each request its whole time-out again.
+    pub fn stop_clocks(&self) -> StoppedClocks<'_> {
+        self.state.lock().are_clocks_stopped = true;
+        StoppedClocks(self)
     }
 
     fn register(
@@ -263,6 +307,18 @@ impl Session {
         }
         state.closed_by = Some(cause);
         self.closed.cancel();
+    }
+}
+
+pub(super) struct StoppedClocks<'a>(&'a Session);
+
+impl Drop for StoppedClocks<'_> {
+    fn drop(&mut self) {
+        let mut state = self.0.state.lock();
+        state.are_clocks_stopped = false;
+        for request in state.in_flight.values_mut() {
+            request.last_sign_of_life = Instant::now();
+        }
     }
 }
 

@@ -16,7 +16,11 @@ impl Backend {
     pub(crate) fn run_in_memory(self: &Arc<Self>, tools: &[Value], instructions: &str) {
         let tools: Vec<_> = tools.iter().cloned().map(whole).collect();
         let (near, mut far) = Link::pair();
-        let session = Arc::new(Session::new(near.outgoing.downgrade(), false));
+        let session = Arc::new(Session::new(
+            near.outgoing.downgrade(),
+            false,
+            Default::default(),
+        ));
         let instance = Arc::new(Instance::new(Scope::default()));
         instance.enter(Phase::Running(session.clone()));
         let mut state = self.state.lock();

@@ -6,10 +6,11 @@ use std::time::Duration;
 use mcp_router_config::Target;
 use tokio::time::timeout;
 
-use super::Backend;
 use super::log::Log;
+use super::pace::OutputCount;
 use super::process::Child;
 use super::session::Session;
+use super::{Backend, pause};
 use crate::BackendError;
 use crate::config_path::{PARENT_VARIABLE, name_for};
 use crate::remote::Ending;
@@ -51,16 +52,18 @@ impl Transport {
         };
         let launch = backend.services.blocking(resolve).await?;
         backend.services.redactor.add_all(&launch.secrets);
+        let output = OutputCount::default();
         let (link, far_end, is_package_runner) = match launch.target {
             Target::Process(mut process) => {
                 let program = process.program.file_stem().unwrap_or_default();
                 let is_package_runner = PACKAGE_RUNNERS.iter().any(|runner| program == *runner);
                 let (services, log) = (backend.services.clone(), backend.log.clone());
+                let output = output.clone();
                 // Starting a program reads it from the disk.
                 let spawn = move || {
                     let parent = name_for(&services.paths.config_file);
                     process.env.insert(PARENT_VARIABLE.into(), parent);
-                    Child::spawn(&process, &log)
+                    Child::spawn(&process, &log, output)
                 };
                 let (link, child) = backend.services.blocking(spawn).await?;
                 (link, FarEnd::Child(Box::new(child)), is_package_runner)
@@ -73,6 +76,7 @@ impl Transport {
         let session = Session::new(
             link.outgoing.downgrade(),
             matches!(far_end, FarEnd::Remote(_)),
+            output,
         );
         Ok(Self {
             session: Arc::new(session),
@@ -86,7 +90,8 @@ impl Transport {
     pub async fn receive(&mut self, handle: impl Fn(Frame)) {
         let Link { incoming, outgoing } = &mut self.link;
         let messages = async {
-            while let Some(frame) = incoming.recv().await {
+            while let Some(mut frame) = incoming.recv().await {
+                pause::until_host_has_room(&self.session, &mut frame).await;
                 handle(frame);
             }
         };

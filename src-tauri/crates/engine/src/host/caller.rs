@@ -58,6 +58,7 @@ impl HostCaller {
         };
         let envelope = Envelope {
             connection: Some(connection.id),
+            outbox: Some(connection.outbox.clone()),
             wants_progress: address.progress_token.is_some(),
             identity,
             meta,

@@ -16,7 +16,7 @@ use super::caller::HostCaller;
 use crate::backend::{AttachedHost, Caller};
 use crate::tools::ToolSession;
 use crate::wire::identity::{Identity, LogLevel};
-use crate::wire::{Frame, Id, Json, Message, Object, Outcome, RpcError};
+use crate::wire::{Frame, Id, Json, Message, Object, Outbox, Outcome, RpcError};
 use crate::workspace::{Viewer, Workspace};
 
 /// Numbers connections, and the requests to their hosts. The process id keeps a late answer
@@ -35,7 +35,7 @@ pub(crate) struct Connection {
     /// The lists as the host last fetched them, or was last told that they changed.
     pub(super) known: KnownDigests,
     pub(super) closed: CancellationToken,
-    outgoing: mpsc::WeakSender<Frame>,
+    pub(super) outbox: Arc<Outbox>,
 }
 
 #[derive(Default)]
@@ -71,7 +71,7 @@ impl Connection {
             state: Mutex::default(),
             known: KnownDigests::default(),
             closed: CancellationToken::new(),
-            outgoing: outgoing.downgrade(),
+            outbox: Arc::new(Outbox::new(outgoing)),
         }
     }
 
@@ -85,21 +85,13 @@ impl Connection {
 
     /// Waits while the host is not reading.
     pub(super) async fn send(&self, message: Message, related: Option<Id>) {
-        if let Some(outgoing) = self.outgoing.upgrade() {
-            self.closed
-                .run_until_cancelled(outgoing.send(Frame { message, related }))
-                .await;
-        }
+        self.outbox.send(Frame { message, related }).await;
     }
 
     /// Never waits: a host that is not reading loses the notification.
     pub(super) fn tell(&self, method: &str, params: &Object, related: Option<Id>) {
-        if let Some(outgoing) = self.outgoing.upgrade() {
-            let _ = outgoing.try_send(Frame {
-                message: Message::notification(method, Some(params.to_json())),
-                related,
-            });
-        }
+        let message = Message::notification(method, Some(params.to_json()));
+        self.outbox.offer(Frame { message, related });
     }
 
     /// Sends a request to a host of an older revision. Dropping the future cancels it.

@@ -5,6 +5,7 @@ mod caller;
 mod connection;
 mod greeting;
 mod prompts;
+mod request_bytes;
 mod requests;
 mod resources;
 mod results;

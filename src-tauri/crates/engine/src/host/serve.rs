@@ -5,14 +5,16 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
+use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio::task::{AbortHandle, JoinSet};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::caller::HostCaller;
+use super::request_bytes::RequestBytes;
 use super::{Connection, Hosts, announce, greeting, requests, roots};
 use crate::limits::MAX_REQUESTS_IN_FLIGHT;
 use crate::services::finished;
-use crate::wire::{Id, Link, Message, Object, RpcError};
+use crate::wire::{Frame, Id, Link, Message, Object, RpcError};
 use crate::workspace::Workspace;
 
 /// What is known of a host before it speaks.
@@ -35,6 +37,7 @@ pub(crate) async fn attach(hosts: &Arc<Hosts>, link: Link, attachment: Attachmen
         connection,
         tasks: JoinSet::new(),
         in_flight: HashMap::new(),
+        request_bytes: RequestBytes::new(),
         announcer: None,
         roots: None,
     };
@@ -48,6 +51,7 @@ struct Serving {
     connection: Arc<Connection>,
     tasks: JoinSet<Id>,
     in_flight: HashMap<Id, InFlight>,
+    request_bytes: RequestBytes,
     announcer: Option<AbortOnDropHandle<()>>,
     roots: Option<AbortOnDropHandle<()>>,
 }
@@ -58,25 +62,39 @@ struct InFlight {
 }
 
 impl Serving {
-    async fn run(&mut self, mut link: Link) {
+    async fn run(&mut self, link: Link) {
+        let connection = self.connection.clone();
+        tokio::select! {
+            biased;
+            () = self.read(link.incoming) => {}
+            () = connection.outbox.deliver(&link.outgoing) => {}
+        }
+    }
+
+    async fn read(&mut self, mut incoming: mpsc::Receiver<Frame>) {
         loop {
             tokio::select! {
                 biased;
                 Some(ended) = self.tasks.join_next_with_id() => self.forget(ended).await,
-                frame = link.incoming.recv() => match frame {
-                    Some(frame) => self.handle(frame.message).await,
+                frame = incoming.recv() => match frame {
+                    Some(frame) => self.handle(frame).await,
                     None => return,
                 },
-                () = link.outgoing.closed() => return,
             }
         }
     }
 
-    async fn handle(&mut self, message: Message) {
-        match message {
+    async fn handle(&mut self, frame: Frame) {
+        let bytes = frame.bytes();
+        match frame.message {
             Message::Request { id, method, params } => {
-                if let Err(refusal) = self.start(id.clone(), method, Object::of(params.as_deref()))
-                {
+                let room = self
+                    .request_bytes
+                    .reserve(bytes, &self.connection.outbox)
+                    .await;
+                let start =
+                    |room| self.start(id.clone(), method, Object::of(params.as_deref()), room);
+                if let Err(refusal) = room.and_then(start) {
                     self.connection
                         .send(Message::response(id.clone(), Err(refusal)), Some(id))
                         .await;
@@ -93,7 +111,13 @@ impl Serving {
         }
     }
 
-    fn start(&mut self, id: Id, method: String, mut params: Object) -> Result<(), RpcError> {
+    fn start(
+        &mut self,
+        id: Id,
+        method: String,
+        mut params: Object,
+        room: Option<OwnedSemaphorePermit>,
+    ) -> Result<(), RpcError> {
         if self.tasks.len() >= MAX_REQUESTS_IN_FLIGHT {
             return Err(RpcError::internal(format!(
                 "The limit is {MAX_REQUESTS_IN_FLIGHT} unanswered requests from one host"
@@ -117,7 +141,9 @@ impl Serving {
         );
         let answered = id.clone();
         let task = self.tasks.spawn(async move {
+            connection.outbox.caught_up().await;
             let outcome = requests::answer(&connection, caller, &answered, &method, params).await;
+            drop(room);
             let response = Message::response(answered.clone(), outcome);
             connection.send(response, Some(answered.clone())).await;
             answered
@@ -191,6 +217,7 @@ impl Serving {
 impl Drop for Serving {
     fn drop(&mut self) {
         self.connection.closed.cancel();
+        self.connection.outbox.close();
         self.connection.state.lock().subscriptions.clear();
         let (hosts, id) = (&self.connection.hosts, self.connection.id);
         hosts.connections.lock().retain(|host| host.id != id);

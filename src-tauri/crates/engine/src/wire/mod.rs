@@ -8,6 +8,7 @@ mod lines;
 mod link;
 mod message;
 mod object;
+mod outbox;
 pub mod revision;
 mod salvage;
 
@@ -15,3 +16,4 @@ pub use lines::{Garbage, over_lines};
 pub use link::{Frame, Link};
 pub use message::{Id, Message, Outcome, RpcError, Unreadable};
 pub use object::{Json, Object, json};
+pub(crate) use outbox::Outbox;

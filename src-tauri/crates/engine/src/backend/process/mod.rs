@@ -12,9 +12,11 @@ use std::time::Duration;
 use mcp_router_config::Process;
 use tokio::process::Command;
 use tokio::time::{sleep, timeout};
+use tokio_util::io::InspectReader;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::log::Log;
+use super::pace::OutputCount;
 use crate::BackendError;
 use crate::wire::{self, Garbage, Link};
 use tree::Tree;
@@ -30,7 +32,11 @@ pub(super) struct Child {
 }
 
 impl Child {
-    pub fn spawn(process: &Process, log: &Arc<Log>) -> Result<(Link, Self), BackendError> {
+    pub fn spawn(
+        process: &Process,
+        log: &Arc<Log>,
+        output: OutputCount,
+    ) -> Result<(Link, Self), BackendError> {
         let refused = |error: io::Error| {
             let (program, folder) = (process.program.display(), process.cwd.display());
             BackendError::new(
@@ -53,7 +59,7 @@ impl Child {
         log.begin_run();
         let noise = log.clone();
         let (link, writer) = wire::over_lines(
-            stdout,
+            InspectReader::new(stdout, move |read| output.add(read.len())),
             stdin,
             Garbage::Report(Box::new(move |line| noise.push(line))),
         );
