@@ -130,3 +130,52 @@ fn a_host_of_any_revision_is_carried_through_any_number_of_engines() {
         }
     }
 }
+
+#[test]
+fn a_host_outlasts_a_broken_file_and_its_tools_return_when_that_is_mended() {
+    let home = Home::new();
+    home.add(Mock::new("notes"));
+    let (good, mut engine) = (home.config(), home.serve());
+    let attached = home.host();
+    attached.call("notes__echo", json!({})).result();
+
+    home.write_config("{\n  \"backends\" []\n}");
+    engine.kill();
+    wait_until("the shim has a private engine", || {
+        attached.request("ping", json!({})).is_ok()
+    });
+    let launched = REVISIONS.map(|revision| home.host_as(Client::new().revision(revision)));
+    let says_where = |text: &str| text.contains("router.json") && text.contains("line 2");
+    for host in &launched {
+        assert!(says_where(host.greeting["instructions"].as_str().unwrap()));
+    }
+    let hosts = || launched.iter().chain([&attached]);
+    for host in hosts() {
+        assert!(!host.lists("notes__echo"));
+        assert!(says_where(&host.call("notes__echo", json!({})).failure()));
+        assert!(says_where(
+            &host
+                .call("find_tools", json!({"query": "echo"}))
+                .0
+                .to_string()
+        ));
+    }
+
+    let told = || attached.received("notifications/tools/list_changed").len();
+    let before = told();
+    home.configure(good);
+    wait_until("the host is told", || told() > before);
+    for host in hosts() {
+        host.call_until_ok("notes__echo", json!({}));
+    }
+}
+
+#[test]
+fn a_host_outlasts_a_file_that_cannot_be_read() {
+    let home = Home::new();
+    let folder = home.make_folder("router.json");
+
+    let host = home.launch(home.router(&["-c"]).arg(&folder), Client::new());
+    let failure = host.call("notes__echo", json!({})).failure();
+    assert!(failure.contains("cannot read"), "{failure}");
+}

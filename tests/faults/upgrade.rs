@@ -56,7 +56,11 @@ fn a_shim_of_another_version_is_refused_and_the_engine_serves_on() {
     let engine = home.serve();
     let host = home.host();
 
-    for (method, command) in [("mcp-router/0", "attach"), ("mcp-router/1", "teleport")] {
+    for (method, command) in [
+        ("mcp-router/0", "attach"),
+        ("mcp-router/1", "teleport"),
+        ("mcp-router/2", "guard"),
+    ] {
         let mut socket =
             UnixStream::connect(procfs::listening_socket(engine.pid()).unwrap()).unwrap();
         socket.set_read_timeout(Some(PATIENCE)).unwrap();
@@ -75,6 +79,29 @@ fn a_shim_of_another_version_is_refused_and_the_engine_serves_on() {
         );
     }
     assert_unharmed(&host);
+}
+
+#[test]
+fn a_shim_of_the_first_release_is_served_in_its_workspace() {
+    let notes = Mock::new("notes").probes(&["whoami"]);
+    let home = home_with(notes.with("inWorkspace", json!(true)));
+    let (engine, folder) = (home.serve(), home.make_folder("project"));
+    let mut socket = UnixStream::connect(procfs::listening_socket(engine.pid()).unwrap()).unwrap();
+    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    let mut lines = BufReader::new(socket.try_clone().unwrap()).lines();
+    let mut ask = |method: &str, params: Value| {
+        let request = json!({"jsonrpc": "2.0", "id": 0, "method": method, "params": params});
+        writeln!(socket, "{request}").unwrap();
+        serde_json::from_str::<Value>(&lines.next().unwrap().unwrap()).unwrap()["result"].take()
+    };
+
+    ask(
+        "mcp-router/1",
+        json!({"command": "attach", "workspaceFolders": [folder]}),
+    );
+    ask("initialize", json!({"capabilities": {}}));
+    let seen = ask("tools/call", json!({"name": "notes__whoami"}));
+    assert_eq!(seen["structuredContent"]["cwd"], json!(folder));
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod confirmation;
 mod differential;
 mod eval;
 mod hook;
+mod launch_context;
 mod listed_set;
 mod meta_tools;
 mod names;

@@ -29,6 +29,9 @@ pub struct Arguments {
     /// Start the tray app if no engine is running and there is a desktop
     #[arg(long)]
     pub launch_app: bool,
+    /// Narrow what this host sees to a profile of router.json
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<String>,
     /// Print the version
     #[arg(short, long, short_alias = 'V', action = ArgAction::Version)]
     version: (),

@@ -50,8 +50,11 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     let context = Context::new(arguments.config.as_deref(), arguments.debug);
     let outcome = runtime.block_on(async {
         match arguments.command {
+            Some(_) if arguments.profile.is_some() => Err(Failure::new(
+                "--profile is for a host's entry, and takes no subcommand",
+            )),
             Some(command) => command.run(context).await,
-            None => shim::run(&context?, arguments.launch_app).await,
+            None => shim::run(&context?, arguments.launch_app, arguments.profile).await,
         }
     });
     mcp_router_engine::logging::flush();

@@ -16,16 +16,17 @@ const LAYERS: &[&[&str]] = &[
     &["backend"],
     &["remote"],
     &["cache_file", "usage", "workspace"],
-    &["wire", "services"],
+    &["wire", "services", "variables"],
     &["backoff", "config_path", "limits", "logging", "reports"],
 ];
 
 /// What the crate's root re-exports, by the module that it comes from. Other types there are reports.
-const AT_ROOT: [(&str, &str); 5] = [
+const AT_ROOT: [(&str, &str); 6] = [
     ("Engine", "engine"),
     ("EngineBuilder", "engine"),
     ("RelevantTool", "control"),
     ("Attachment", "host"),
+    ("HostContext", "host"),
     ("model_hub", "search"),
 ];
 

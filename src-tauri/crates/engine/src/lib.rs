@@ -34,12 +34,13 @@ mod services;
 pub mod socket;
 mod tools;
 mod usage;
+mod variables;
 pub mod wire;
 mod workspace;
 
 pub use control::route::RelevantTool;
 pub use engine::{Engine, EngineBuilder};
-pub use host::Attachment;
+pub use host::{Attachment, HostContext};
 pub use mcp_router_config as config;
 pub use mcp_router_routing as routing;
 pub use mcp_router_telemetry as telemetry;

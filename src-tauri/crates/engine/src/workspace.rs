@@ -8,6 +8,7 @@ use url::Url;
 
 use crate::config_path::real_path;
 use crate::services::Services;
+use crate::variables::HostVariables;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Root {
@@ -106,6 +107,7 @@ pub(crate) struct Viewer {
     pub connection: Option<u64>,
     /// The profile that the host's entry names.
     pub profile: Option<Arc<str>>,
+    pub variables: HostVariables,
 }
 
 impl Viewer {

@@ -9,6 +9,7 @@ use tokio::process::Command;
 use tokio::time::{sleep, timeout};
 
 use super::detached;
+use super::launch::FOLDER_VARIABLES;
 
 const SOCKET_WAIT: Duration = Duration::from_secs(3);
 const LOOK_EVERY: Duration = Duration::from_millis(25);
@@ -28,8 +29,10 @@ pub async fn launch<T>(config_file: &Path, attach: impl AsyncFn() -> Option<T>) 
         .arg("-c")
         .arg(config_file)
         .arg("--hidden")
-        .envs(desktop()?)
-        .env_remove("WORKSPACE_FOLDER_PATHS");
+        .envs(desktop()?);
+    for name in FOLDER_VARIABLES {
+        command.env_remove(name);
+    }
     command
         .stdin(Stdio::null())
         .stdout(Stdio::null())

@@ -2,17 +2,17 @@
 
 mod app;
 mod detached;
+mod launch;
 mod relay;
 mod setup;
 mod stdio;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use mcp_router_config::ConfigError;
 use mcp_router_engine::socket::{self, SocketError};
 use mcp_router_engine::wire::Link;
-use mcp_router_engine::{Attachment, Engine};
+use mcp_router_engine::{Engine, HostContext};
 
 use crate::context::Context;
 use crate::failure::Failure;
@@ -22,7 +22,11 @@ use relay::{Gone, Relay};
 /// For the last answers to reach a host that is still reading.
 const LAST_WRITES: Duration = Duration::from_secs(1);
 
-pub async fn run(context: &Context, launch_app: bool) -> Result<(), Failure> {
+pub async fn run(
+    context: &Context,
+    launch_app: bool,
+    profile: Option<String>,
+) -> Result<(), Failure> {
     if socket::is_own_backend(&context.paths.config_file) {
         let file = context.paths.config_file.display();
         return Err(Failure::new(format!(
@@ -32,7 +36,7 @@ pub async fn run(context: &Context, launch_app: bool) -> Result<(), Failure> {
     let terminated = signals::termination()?;
     let mut finder = EngineFinder {
         context,
-        attachment: attachment(),
+        host: launch::context(profile),
         private: None,
     };
     let (host, writer) = stdio::link()?;
@@ -73,14 +77,17 @@ async fn serve(host: Link, finder: &mut EngineFinder<'_>, launch_app: bool) -> R
 
 struct EngineFinder<'a> {
     context: &'a Context,
-    attachment: Attachment,
+    host: HostContext,
     private: Option<Engine>,
 }
 
 impl EngineFinder<'_> {
     async fn shared(&self, launch_app: bool) -> Option<Link> {
         let config_file = &self.context.paths.config_file;
-        let attach = async || socket::attach(config_file, self.attachment.clone()).await;
+        let mut host = self.host.clone();
+        // Only here: a private engine has them already.
+        host.has_variables = true;
+        let attach = async || socket::attach_host(config_file, &host).await;
         match attach().await {
             Ok(link) => return Some(link),
             Err(SocketError::NoEngine) if launch_app => {
@@ -97,25 +104,8 @@ impl EngineFinder<'_> {
         tracing::debug!("starting a private engine");
         let builder = self.context.engine().allow_missing_file();
         let engine = self.private.insert(builder.start().await?).clone();
-        let ((near, far), attachment) = (Link::pair(), self.attachment.clone());
-        tokio::spawn(async move { engine.attach(far, attachment).await });
+        let ((near, far), host) = (Link::pair(), self.host.clone());
+        tokio::spawn(async move { engine.attach_host(far, host).await });
         Ok(near)
     }
-}
-
-/// Cursor names the open folders in a variable, with commas between them.
-fn attachment() -> Attachment {
-    let folders = std::env::var("WORKSPACE_FOLDER_PATHS").unwrap_or_default();
-    let mut workspace_folders = Vec::<PathBuf>::new();
-    for piece in folders.split(',') {
-        match workspace_folders.last_mut() {
-            _ if std::path::Path::new(piece).is_absolute() => workspace_folders.push(piece.into()),
-            // The comma was part of a folder's name.
-            Some(folder) if !piece.is_empty() => {
-                folder.as_mut_os_string().push(format!(",{piece}"))
-            }
-            _ => {}
-        }
-    }
-    Attachment { workspace_folders }
 }

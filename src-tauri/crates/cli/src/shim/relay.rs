@@ -7,6 +7,7 @@ use std::time::Duration;
 use mcp_router_engine::wire::{Frame, Id, Link, Message, Object, RpcError};
 use tokio::sync::Notify;
 
+use super::launch::answer_for_variables;
 use super::setup::{Setup, is_repeat};
 
 /// A host that closes its input still gets the answers that come within this time.
@@ -68,6 +69,12 @@ impl Relay {
                 Frame::from(change).send_to(&host.outgoing).await;
             }
             while let Some(frame) = engine.incoming.recv().await {
+                if let Some(answer) = answer_for_variables(&frame.message) {
+                    // In a task, as the engine may not read until this loop has.
+                    let engine = engine.outgoing.clone();
+                    tokio::spawn(async move { engine.send(answer.into()).await });
+                    continue;
+                }
                 let answered = match &frame.message {
                     Message::Response { id: Some(id), .. } if is_repeat(id) => continue,
                     Message::Response { id, .. } => id.clone(),

@@ -133,6 +133,19 @@ impl Backends {
         enabled.iter().for_each(|backend| drop(backend.close()));
     }
 
+    /// Another process, such as an import, may have listed a server since its entry was read.
+    pub async fn read_missing_lists(&self) {
+        let mut lacking = self.enabled().to_vec();
+        lacking.retain(|backend| backend.state.lock().lacks_lists());
+        let services = &self.common.services;
+        if !lacking.is_empty() {
+            let read = move || lacking.iter().filter(|it| it.read_cache()).count();
+            if services.blocking(read).await > 0 {
+                services.lists_changed();
+            }
+        }
+    }
+
     pub fn attach(&self, host: Arc<dyn AttachedHost>) {
         self.common.hosts.lock().push(host);
     }

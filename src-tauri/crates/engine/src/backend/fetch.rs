@@ -94,8 +94,7 @@ async fn pages(session: &Session, kind: Kind) -> Result<Vec<Json>, BackendError>
 /// Gives a first start a moment to learn its other lists too, so that the cache is whole even if the
 /// engine ends right after. Lists that are known, or slower, are fetched in the background.
 pub(super) async fn missing_lists(backend: &Arc<Backend>, instance: &Instance, session: &Session) {
-    let is_known =
-        !instance.is_renewal() && backend.state.lock().knows(&instance.scope().workspace);
+    let is_known = !instance.is_renewal() && backend.state.lock().knows(&instance.scope());
     let fetches = Kind::BESIDES_TOOLS.map(|kind| refresh(backend, instance, session, kind));
     if is_known || timeout(FIRST_LISTS_WAIT, join_all(fetches)).await.is_err() {
         Kind::BESIDES_TOOLS
@@ -141,13 +140,7 @@ async fn refresh(
     session: &Session,
     kind: Kind,
 ) -> bool {
-    let Some(listing) = backend
-        .state
-        .lock()
-        .known
-        .of(&instance.scope().workspace)
-        .cloned()
-    else {
+    let Some(listing) = backend.state.lock().known.of(&instance.scope()).cloned() else {
         return true;
     };
     if kind != Kind::Tools && !listing.greeting.offers(kind.capability()) {

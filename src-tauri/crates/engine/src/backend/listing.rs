@@ -1,11 +1,14 @@
 //! What a backend is known to list, in each workspace.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::handshake::Greeting;
+use super::scope::Scope;
 use super::tool::Tools;
+use crate::variables::Variables;
 use crate::wire::Json;
 use crate::workspace::Workspace;
 
@@ -96,15 +99,41 @@ impl Listing {
 pub(super) struct KnownLists {
     pub asks_for_roots: bool,
     /// Oldest first. A backend with one copy for all has only the empty workspace.
-    by_workspace: Vec<(Workspace, Arc<Listing>)>,
+    by_workspace: Vec<(Source, Arc<Listing>)>,
+}
+
+/// The copy that a listing came from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+struct Source {
+    workspace: Workspace,
+    /// Values never reach the disk.
+    #[serde(skip)]
+    variables: Variables,
+}
+
+impl Source {
+    fn is(&self, scope: &Scope) -> bool {
+        self.workspace == scope.workspace && self.variables == scope.variables
+    }
 }
 
 impl KnownLists {
-    pub fn of(&self, workspace: &Workspace) -> Option<&Arc<Listing>> {
-        self.by_workspace
-            .iter()
-            .find(|(known, _)| known == workspace)
-            .map(|(_, listing)| listing)
+    /// The copy's own, or else the latest of its workspace.
+    pub fn of(&self, scope: &Scope) -> Option<&Arc<Listing>> {
+        let in_workspace = || self.last_where(|source| source.workspace == scope.workspace);
+        self.last_where(|source| source.is(scope))
+            .or_else(in_workspace)
+    }
+
+    fn last_where(&self, matches: impl Fn(&Source) -> bool) -> Option<&Arc<Listing>> {
+        let found = self.by_workspace.iter().rfind(|(it, _)| matches(it));
+        found.map(|(_, listing)| listing)
+    }
+
+    pub fn last_folder(&self) -> Option<PathBuf> {
+        let mut sources = self.by_workspace.iter().rev();
+        sources.find_map(|(source, _)| source.workspace.first_folder())
     }
 
     pub fn latest(&self) -> Option<&Arc<Listing>> {
@@ -116,9 +145,9 @@ impl KnownLists {
     }
 
     /// Returns whether anything changed.
-    pub fn update(&mut self, workspace: Workspace, change: impl FnOnce(&mut Listing)) -> bool {
-        let before = self.of(&workspace);
-        let mut listing = before
+    pub fn update(&mut self, scope: Scope, change: impl FnOnce(&mut Listing)) -> bool {
+        let before = self.last_where(|source| source.is(&scope));
+        let mut listing = (self.of(&scope))
             .map(|listing| Listing::clone(listing))
             .unwrap_or_default();
         change(&mut listing);
@@ -129,21 +158,23 @@ impl KnownLists {
         if let Some(same) = self.listings().find(|other| other.tools == listing.tools) {
             listing.tools = same.tools.clone();
         }
-        self.by_workspace.retain(|(known, _)| *known != workspace);
+        self.by_workspace.retain(|(known, _)| !known.is(&scope));
         if self.by_workspace.len() == KEPT_WORKSPACES {
             self.by_workspace.remove(0);
         }
-        self.by_workspace.push((workspace, Arc::new(listing)));
+        let source = Source {
+            workspace: scope.workspace,
+            variables: scope.variables,
+        };
+        self.by_workspace.push((source, Arc::new(listing)));
         true
     }
 
     pub fn move_shared_list_to(&mut self, workspace: Workspace) {
-        if let Some((shared, _)) = self
-            .by_workspace
-            .iter_mut()
-            .find(|(known, _)| known.is_empty())
-        {
-            *shared = workspace;
+        for (source, _) in &mut self.by_workspace {
+            if source.workspace.is_empty() {
+                source.workspace = workspace.clone();
+            }
         }
     }
 

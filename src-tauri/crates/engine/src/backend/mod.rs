@@ -1,6 +1,7 @@
 //! A configured server: what it lists, and the copies of it that run.
 
 mod all;
+mod cached;
 mod caller;
 mod error;
 mod fetch;
@@ -9,6 +10,7 @@ mod forward;
 mod handshake;
 mod inbound;
 mod instance;
+mod launch;
 mod listing;
 mod log;
 mod marks;
@@ -26,6 +28,7 @@ pub(crate) mod testing;
 mod tool;
 mod transport;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -45,7 +48,8 @@ pub(crate) use tool::Tool;
 use crate::BackendError;
 use crate::cache_file::CacheFile;
 use crate::services::Services;
-use crate::workspace::{Viewer, Workspace};
+use crate::workspace::Viewer;
+use cached::cache_for;
 use instance::Instance;
 use listing::KnownLists;
 use log::Log;
@@ -67,6 +71,8 @@ struct State {
     /// Replaced in place by an edit that needs no restart.
     entry: Arc<Entry>,
     uses_workspace: bool,
+    /// The variables whose values are the host's.
+    variable_names: BTreeSet<String>,
     known: KnownLists,
     /// The lists came from an earlier form of the entry, and stand in until this one answers.
     inherited: bool,
@@ -80,18 +86,6 @@ struct State {
 }
 
 impl Backend {
-    /// Knows what the disk cache knows, and starts nothing. It reads the disk.
-    fn from_cache(common: &Arc<Common>, entry: Entry) -> Arc<Self> {
-        let cache = cache_for(&common.services, &entry);
-        let cached = cache.read().map(|known| (known, cache.written_at()));
-        let backend = Self::new(common, entry, Some(cache));
-        if let Some(cached) = cached {
-            let mut state = backend.state.lock();
-            (state.known, state.listed_at) = cached;
-        }
-        backend
-    }
-
     /// Leaves no trace in the cache.
     pub fn on_trial(common: &Arc<Common>, entry: Entry) -> Arc<Self> {
         Self::new(common, entry, None)
@@ -105,6 +99,7 @@ impl Backend {
             common: common.clone(),
             state: Mutex::new(State {
                 uses_workspace: entry.uses_workspace(),
+                variable_names: entry.variable_names(),
                 entry: Arc::new(entry),
                 known: KnownLists::default(),
                 inherited: false,
@@ -166,6 +161,8 @@ impl Backend {
 
     /// The copy for this viewer, started if need be, and kept running while the lease is held.
     pub async fn acquire(self: &Arc<Self>, viewer: &Viewer) -> Result<Lease, BackendError> {
+        let told = self.with_its_variables(viewer).await?;
+        let viewer = told.as_ref().unwrap_or(viewer);
         loop {
             let claim = {
                 let mut state = self.state.lock();
@@ -192,7 +189,7 @@ impl Backend {
     }
 
     fn instance(self: &Arc<Self>, state: &mut State, scope: Scope) -> Option<Arc<Instance>> {
-        if state.closed {
+        if state.closed || scope.awaits_variables {
             return None;
         }
         if let Some(existing) = state
@@ -216,7 +213,7 @@ impl Backend {
 
     pub fn listing(&self, viewer: &Viewer) -> Option<Arc<Listing>> {
         let state = self.state.lock();
-        let own = state.known.of(&state.scope_for(viewer).workspace);
+        let own = state.listing_for(&state.scope_for(viewer));
         own.or_else(|| state.known.latest().filter(|_| viewer.client.is_none()))
             .cloned()
     }
@@ -239,7 +236,7 @@ impl Backend {
             .listed_at
             .is_none_or(|at| at.elapsed().unwrap_or(SAVE_EVERY) >= SAVE_EVERY);
         let is_first = !std::mem::replace(&mut state.has_listed, true);
-        let changed = state.known.update(instance.scope().workspace, change);
+        let changed = state.known.update(instance.scope(), change);
         // The file's age is the lists' age, so it is written again even if they are the same.
         if changed || is_first || was_due {
             state.listed_at = Some(SystemTime::now());
@@ -258,30 +255,6 @@ impl Backend {
             self.services.lists_changed();
         }
     }
-
-    fn save_lists(self: &Arc<Self>) {
-        let backend = self.clone();
-        let save = move || {
-            if let Some(cache) = &backend.cache {
-                cache.write(
-                    || backend.state.lock().known.clone(),
-                    &backend.services.redactor,
-                );
-            }
-        };
-        self.services
-            .background
-            .spawn_blocking_on(save, &self.services.runtime);
-    }
-}
-
-fn cache_for(services: &Services, entry: &Entry) -> CacheFile {
-    CacheFile::new(
-        &services.paths,
-        "lists",
-        &entry.name,
-        &entry.launch_fingerprint(),
-    )
 }
 
 impl State {
@@ -302,9 +275,15 @@ impl State {
             .any(|held| std::ptr::eq(held.as_ref(), instance))
     }
 
-    fn knows(&self, workspace: &Workspace) -> bool {
+    /// A server that only starts in the workspace is taken to list the same in a new one.
+    fn listing_for(&self, scope: &Scope) -> Option<&Arc<Listing>> {
+        let elsewhere = || self.known.latest().filter(|_| self.entry.in_workspace());
+        self.known.of(scope).or_else(elsewhere)
+    }
+
+    fn knows(&self, scope: &Scope) -> bool {
         let is_whole = |listing: &Arc<Listing>| Kind::ALL.into_iter().all(|kind| listing.has(kind));
-        !self.inherited && self.known.of(workspace).is_some_and(is_whole)
+        !self.inherited && self.listing_for(scope).is_some_and(is_whole)
     }
 
     fn stop_all(&mut self) {

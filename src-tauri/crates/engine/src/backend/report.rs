@@ -9,10 +9,7 @@ impl Backend {
     /// Whether a list of this viewer's is unknown or being renewed, and on its way.
     pub fn is_loading(&self, viewer: &Viewer, kind: Kind) -> bool {
         let state = self.state.lock();
-        let listing = state
-            .known
-            .of(&state.scope_for(viewer).workspace)
-            .filter(|_| !state.inherited);
+        let listing = (state.listing_for(&state.scope_for(viewer))).filter(|_| !state.inherited);
         let is_unknown = !listing.is_some_and(|listing| listing.has(kind));
         state.find(viewer).is_some_and(|instance| {
             (is_unknown || instance.is_renewal()) && instance.error().is_none()

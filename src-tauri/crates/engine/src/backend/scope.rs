@@ -1,32 +1,54 @@
 //! Which hosts share a copy of a backend, and which copies should exist.
 
 use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::Instant;
 
 use super::instance::Instance;
 use super::{Backend, State};
+use crate::BackendError;
+use crate::variables::Variables;
 use crate::workspace::{Viewer, Workspace};
+
+const VARIABLES_WAIT: Duration = Duration::from_secs(5);
 
 /// Whom a copy serves. The default is everybody without a copy of their own.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Scope {
     pub workspace: Workspace,
     pub connection: Option<u64>,
+    pub variables: Variables,
+    /// The host has yet to say them. No copy has such a scope.
+    pub awaits_variables: bool,
 }
 
 impl State {
     /// Whether there is a copy for each workspace or connection.
     pub(super) fn is_divided(&self) -> bool {
-        self.uses_workspace || self.known.asks_for_roots || !self.entry.shared
+        self.follows_workspace() || !self.entry.shared
+    }
+
+    fn follows_workspace(&self) -> bool {
+        self.uses_workspace || self.entry.in_workspace() || self.known.asks_for_roots
     }
 
     pub(super) fn scope_for(&self, viewer: &Viewer) -> Scope {
-        if !self.is_divided() {
-            return Scope::default();
+        let variables = viewer.variables.of(&self.variable_names);
+        let mut scope = Scope {
+            awaits_variables: variables.is_none(),
+            variables: variables.unwrap_or_default(),
+            ..Scope::default()
+        };
+        if self.is_divided() {
+            scope.workspace = viewer.workspace.clone();
+            scope.connection = viewer.connection.filter(|_| !self.entry.shared);
         }
-        Scope {
-            workspace: viewer.workspace.clone(),
-            connection: viewer.connection.filter(|_| !self.entry.shared),
+        // The host's is for a project's own tools. One with no project often has a bare one.
+        if self.entry.in_workspace() && scope.workspace.is_empty() {
+            scope.variables.0.remove("PATH");
         }
+        scope
     }
 
     fn retire(&mut self, is_unwanted: impl Fn(&Instance) -> bool) {
@@ -55,7 +77,23 @@ impl Backend {
 
     pub fn depends_on_workspace(&self) -> bool {
         let state = self.state.lock();
-        state.uses_workspace || state.known.asks_for_roots || !state.entry.workspaces.is_empty()
+        state.follows_workspace() || !state.entry.workspaces.is_empty()
+    }
+
+    /// The viewer anew, if the entry is so new that its host had not yet been asked for the variables.
+    pub(super) async fn with_its_variables(
+        &self,
+        viewer: &Viewer,
+    ) -> Result<Option<Viewer>, BackendError> {
+        let is_told = |viewer: &Viewer| !self.state.lock().scope_for(viewer).awaits_variables;
+        if is_told(viewer) {
+            return Ok(None);
+        }
+        let told = || Some(self.common.host(viewer.connection?)?.viewer()).filter(is_told);
+        let deadline = Instant::now() + VARIABLES_WAIT;
+        (self.services.wait_until(deadline, || told().is_some())).await;
+        let silent = "the host has not sent the variables that its entry names";
+        (told().map(Some)).ok_or_else(|| BackendError::new("variables_unknown", silent))
     }
 
     /// Starts the copies whose lists are unknown, and ends those whose last host has left.
@@ -63,8 +101,10 @@ impl Backend {
         if self.cache.is_none() {
             return; // It is on trial, and has no hosts.
         }
-        let is_divided = self.state.lock().is_divided();
-        let viewers = if is_divided {
+        let state = self.state.lock();
+        let (is_divided, has_variables) = (state.is_divided(), !state.variable_names.is_empty());
+        drop(state);
+        let viewers = if is_divided || has_variables {
             self.viewers()
         } else {
             Vec::new()
@@ -74,16 +114,24 @@ impl Backend {
             .iter()
             .map(|viewer| state.scope_for(viewer))
             .collect();
-        if !is_divided {
+        if !is_divided && wanted.is_empty() {
             wanted = vec![Scope::default()];
         }
+        // Without a host's folder or variables it may be bound to fail, and to hide that theirs work.
+        let is_in_the_way = |instance: &Instance| instance.error().is_some() && !wanted.is_empty();
         state.retire(|instance| match instance.scope() {
             // Hosts without a folder come and go, as every stateless HTTP request does: theirs stays.
-            scope if scope == Scope::default() && instance.is_worth_keeping() => false,
+            scope
+                if scope == Scope::default()
+                    && instance.is_worth_keeping()
+                    && !is_in_the_way(instance) =>
+            {
+                false
+            }
             scope => !wanted.contains(&scope),
         });
         for scope in wanted {
-            if !state.knows(&scope.workspace) && !state.lacks_folder(&scope) {
+            if !state.knows(&scope) && !state.lacks_folder(&scope) {
                 self.instance(&mut state, scope);
             }
         }
@@ -120,7 +168,7 @@ impl Backend {
             state.known.move_shared_list_to(owner.clone());
             instance.set_scope(Scope {
                 workspace: owner.clone(),
-                connection: None,
+                ..instance.scope()
             });
         } else {
             state.retire(|_| true);

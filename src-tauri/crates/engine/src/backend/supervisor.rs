@@ -109,7 +109,7 @@ impl Supervisor {
         tracing::debug!("{}: starting", backend.name);
         let transport = self
             .transport
-            .insert(Transport::open(backend, &instance.scope().workspace).await?);
+            .insert(Transport::open(backend, instance.scope()).await?);
         let (session, may_install) = (transport.session.clone(), transport.is_package_runner);
         let mut running_since = None;
         let work = async {

@@ -9,13 +9,12 @@ use tokio::time::timeout;
 use super::log::Log;
 use super::pace::OutputCount;
 use super::process::Child;
+use super::scope::Scope;
 use super::session::Session;
-use super::{Backend, pause};
+use super::{Backend, launch, pause};
 use crate::BackendError;
-use crate::config_path::{PARENT_VARIABLE, name_for};
 use crate::remote::Ending;
 use crate::wire::{Frame, Link};
-use crate::workspace::Workspace;
 
 /// Programs that fetch the server before they run it.
 const PACKAGE_RUNNERS: [&str; 9] = [
@@ -37,34 +36,19 @@ enum FarEnd {
 }
 
 impl Transport {
-    pub async fn open(backend: &Backend, workspace: &Workspace) -> Result<Self, BackendError> {
-        let (services, entry, folder) = (
-            backend.services.clone(),
-            backend.entry(),
-            workspace.first_folder(),
-        );
-        let resolve = move || {
-            entry.resolve(
-                &services.applied().child_environment,
-                folder.as_deref(),
-                &services.keyring,
-            )
-        };
+    pub async fn open(backend: &Backend, scope: Scope) -> Result<Self, BackendError> {
+        let (services, entry) = (backend.services.clone(), backend.entry());
+        let resolve = move || launch::resolve(&services, &entry, scope);
         let launch = backend.services.blocking(resolve).await?;
         backend.services.redactor.add_all(&launch.secrets);
         let output = OutputCount::default();
         let (link, far_end, is_package_runner) = match launch.target {
-            Target::Process(mut process) => {
+            Target::Process(process) => {
                 let program = process.program.file_stem().unwrap_or_default();
                 let is_package_runner = PACKAGE_RUNNERS.iter().any(|runner| program == *runner);
-                let (services, log) = (backend.services.clone(), backend.log.clone());
-                let output = output.clone();
+                let (log, output) = (backend.log.clone(), output.clone());
                 // Starting a program reads it from the disk.
-                let spawn = move || {
-                    let parent = name_for(&services.paths.config_file);
-                    process.env.insert(PARENT_VARIABLE.into(), parent);
-                    Child::spawn(&process, &log, output)
-                };
+                let spawn = move || Child::spawn(&process, &log, output);
                 let (link, child) = backend.services.blocking(spawn).await?;
                 (link, FarEnd::Child(Box::new(child)), is_package_runner)
             }

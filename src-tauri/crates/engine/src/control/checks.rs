@@ -1,5 +1,7 @@
 //! Trying things out: a backend, an unsaved entry, a tool, the router model.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -10,6 +12,7 @@ use crate::backend::{Backend, Caller, User};
 use crate::search::router_model::{self, Candidate};
 use crate::services::Services;
 use crate::tools::{Call, ToolSession};
+use crate::variables::HostVariables;
 use crate::wire::content::error_result;
 use crate::wire::{Json, Object};
 use crate::workspace::{Viewer, Workspace};
@@ -18,32 +21,29 @@ use crate::{BackendError, Checked, ModelTrial};
 pub(crate) async fn check_backend(control: &Control, name: &str) -> Result<Checked, BackendError> {
     control.reloader.reload().await;
     let backend = control.backends.get(name)?;
-    if backend.entry().uses_workspace() {
+    if backend.entry().runs_per_workspace() {
         return test_entry(control, Entry::clone(&backend.entry())).await;
     }
     if backend.trouble(&Viewer::default()).is_some() {
         backend.restart();
     }
-    (control
-        .services
-        .run(async move { check(&backend, &Viewer::default()).await }))
-    .await
+    let checking = async move { check(&backend, &Viewer::default()).await };
+    control.services.run(checking).await
 }
 
 pub(crate) async fn test_entry(control: &Control, entry: Entry) -> Result<Checked, BackendError> {
-    let (services, backend) = (
-        control.services.clone(),
-        Backend::on_trial(&control.backends.common, entry),
-    );
+    let saved = control.backends.get(&entry.name).ok();
+    let last_used = saved
+        .filter(|_| entry.in_workspace())
+        .and_then(|it| it.last_folder());
+    let services = control.services.clone();
+    let backend = Backend::on_trial(&control.backends.common, entry);
     let trial = async move {
         let (entry, environment) = (backend.entry(), services.environment.clone());
         let find_folder = move || {
             let scratch = tempfile::tempdir()?;
-            let mut named = entry
-                .workspaces
-                .iter()
-                .map(|it| environment.expand_path(it));
-            let folder = named.find(|folder| folder.is_dir());
+            let named = (entry.workspaces.iter()).map(|it| environment.expand_path(it));
+            let folder = named.chain(last_used).find(|folder| folder.is_dir());
             Ok((folder.unwrap_or_else(|| scratch.path().to_owned()), scratch))
         };
         let (folder, scratch) =
@@ -57,16 +57,46 @@ pub(crate) async fn test_entry(control: &Control, entry: Entry) -> Result<Checke
             workspace: Workspace::of_folders(&[folder]),
             ..Viewer::default()
         };
-        let checked = (services.closing)
-            .run_until_cancelled(check(&backend, &viewer))
-            .await;
-        for ended in backend.close() {
-            ended.cancelled().await;
-        }
+        let checked = check_and_stop(&services, &backend, &viewer).await;
         services.blocking(move || drop(scratch)).await;
-        checked.unwrap_or_else(|| Err(BackendError::stopped()))
+        checked
     };
     control.services.run(trial).await
+}
+
+pub(crate) async fn check_entry(
+    control: &Control,
+    entry: Entry,
+    workspace: Option<PathBuf>,
+    variables: BTreeMap<String, String>,
+) -> Result<Checked, BackendError> {
+    let services = control.services.clone();
+    let viewer = Viewer {
+        workspace: Workspace::of_folders(workspace.as_slice()),
+        variables: HostVariables::told(entry.variable_names(), variables, &services.environment),
+        ..Viewer::default()
+    };
+    let backend = Backend::on_trial(&control.backends.common, entry);
+    let trial = async move {
+        let checked = check_and_stop(&services, &backend, &viewer).await?;
+        services.blocking(move || backend.keep_trials_lists()).await;
+        Ok(checked)
+    };
+    control.services.run(trial).await
+}
+
+async fn check_and_stop(
+    services: &Services,
+    backend: &Arc<Backend>,
+    viewer: &Viewer,
+) -> Result<Checked, BackendError> {
+    let checked = (services.closing)
+        .run_until_cancelled(check(backend, viewer))
+        .await;
+    for ended in backend.close() {
+        ended.cancelled().await;
+    }
+    checked.unwrap_or_else(|| Err(BackendError::stopped()))
 }
 
 async fn check(backend: &Arc<Backend>, viewer: &Viewer) -> Result<Checked, BackendError> {

@@ -2,6 +2,7 @@
 
 mod builder;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,8 +18,8 @@ use crate::remote::RemoteError;
 use crate::socket::{Command, EngineLock, Listening, SocketError};
 use crate::wire::{Json, Link};
 use crate::{
-    Attachment, BackendError, Checked, Explanation, ModelTrial, RelevantTool, Status, ToolInfo,
-    host,
+    Attachment, BackendError, Checked, Explanation, HostContext, ModelTrial, RelevantTool, Status,
+    ToolInfo, host,
 };
 
 /// Longer than it takes to kill a backend that ignores every request to stop.
@@ -60,7 +61,12 @@ impl Engine {
 
     /// Serves a host until its link ends or the engine shuts down, then cancels its requests.
     pub async fn attach(&self, link: Link, attachment: Attachment) {
-        host::attach(&self.control.hosts, link, attachment).await;
+        self.attach_host(link, attachment.into()).await;
+    }
+
+    /// The same, with all that a shim knows of its host.
+    pub async fn attach_host(&self, link: Link, context: HostContext) {
+        host::attach(&self.control.hosts, link, context).await;
     }
 
     /// Serves shims and commands in the background, until the engine shuts down.
@@ -163,6 +169,24 @@ impl Engine {
     /// `${workspaceFolder}` is the first of its `workspaces` that is a folder, or else an empty temporary one.
     pub async fn test_entry(&self, entry: Entry) -> Result<Checked, BackendError> {
         checks::test_entry(&self.control, entry).await
+    }
+
+    /// Like [`test_entry`](Self::test_entry), but as for a host with this workspace and these variables.
+    ///
+    /// Its lists go to the cache, so that once the entry is saved no engine starts it only to list it.
+    pub async fn check_entry(
+        &self,
+        entry: Entry,
+        workspace: Option<PathBuf>,
+        variables: impl IntoIterator<Item = (String, String)>,
+    ) -> Result<Checked, BackendError> {
+        checks::check_entry(
+            &self.control,
+            entry,
+            workspace,
+            variables.into_iter().collect(),
+        )
+        .await
     }
 
     /// Like [`test_entry`](Self::test_entry), for an entry without later keys.

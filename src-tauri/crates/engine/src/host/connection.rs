@@ -4,17 +4,18 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mcp_router_config::Entry;
+use mcp_router_config::{Entry, starts_servers_in_project};
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::Hosts;
 use super::announce::KnownDigests;
 use super::caller::HostCaller;
+use super::{HostContext, Hosts};
 use crate::backend::{AttachedHost, Caller};
 use crate::tools::ToolSession;
+use crate::variables::HostVariables;
 use crate::wire::identity::{Identity, LogLevel};
 use crate::wire::{Frame, Id, Json, Message, Object, Outbox, Outcome, RpcError};
 use crate::workspace::{Viewer, Workspace};
@@ -27,8 +28,10 @@ pub(crate) struct Connection {
     pub id: u64,
     pub tools: ToolSession,
     pub(super) hosts: Arc<Hosts>,
-    /// From the host's environment, for when it gives no roots.
-    pub(super) launch_workspace: Workspace,
+    /// From the host's environment.
+    named_workspace: Workspace,
+    working_folder: Workspace,
+    pub(super) has_told_variables: CancellationToken,
     /// False while the host is being asked for its roots.
     pub(super) is_settled: watch::Sender<bool>,
     pub(super) state: Mutex<State>,
@@ -53,20 +56,29 @@ impl Connection {
     pub(super) fn new(
         hosts: &Arc<Hosts>,
         outgoing: &mpsc::Sender<Frame>,
-        launch_workspace: Workspace,
+        named_workspace: Workspace,
+        context: HostContext,
     ) -> Self {
         let id = LAST_NUMBER.fetch_add(1, Ordering::Relaxed);
+        let (has_told_variables, mut variables) = (CancellationToken::new(), HostVariables::Absent);
+        match context.has_variables {
+            true => variables = HostVariables::awaited(),
+            false => has_told_variables.cancel(),
+        }
         let viewer = Viewer {
             client: Some(Arc::default()),
-            workspace: launch_workspace.clone(),
+            workspace: named_workspace.clone(),
             connection: Some(id),
-            ..Viewer::default()
+            profile: context.profile.map(Arc::from),
+            variables,
         };
         Self {
             id,
             tools: ToolSession::new(&hosts.dispatcher.search, viewer),
             hosts: hosts.clone(),
-            launch_workspace,
+            named_workspace,
+            working_folder: Workspace::of_folders(context.working_folder.as_slice()),
+            has_told_variables,
             is_settled: watch::Sender::new(false),
             state: Mutex::default(),
             known: KnownDigests::default(),
@@ -77,6 +89,15 @@ impl Connection {
 
     pub fn identity(&self) -> Option<Arc<Identity>> {
         self.state.lock().identity.clone()
+    }
+
+    /// Where it works if it gives no roots.
+    pub(super) fn launch_workspace(&self) -> Workspace {
+        let is_in_project = |host: Arc<Identity>| starts_servers_in_project(&host.client);
+        match self.named_workspace.is_empty() && self.identity().is_some_and(is_in_project) {
+            true => self.working_folder.clone(),
+            false => self.named_workspace.clone(),
+        }
     }
 
     pub(super) fn is_modern(&self) -> bool {
@@ -100,6 +121,16 @@ impl Connection {
             u64::from(std::process::id()) << 28
                 | LAST_NUMBER.fetch_add(1, Ordering::Relaxed) & 0xfff_ffff,
         );
+        self.ask_as(id, method, params, related).await
+    }
+
+    pub(super) async fn ask_as(
+        &self,
+        id: Id,
+        method: &str,
+        params: Json,
+        related: Option<Id>,
+    ) -> Outcome {
         let (reply, answer) = oneshot::channel();
         self.state.lock().questions.insert(id.clone(), reply);
         let _guard = CancelOnDrop {

@@ -41,9 +41,11 @@ pub(super) fn identify(
         (connection.tools).change_viewer(|viewer| viewer.client = Some(identity.client.clone()));
         if !identity.is_modern() && identity.can_answer("roots/list", params) {
             connection.is_settled.send_replace(false);
+            let workspace = connection.launch_workspace();
+            (connection.tools).change_viewer(|viewer| viewer.workspace = workspace);
             connection.hosts.services.status_changed();
         } else {
-            roots::settle_in(connection, connection.launch_workspace.clone());
+            roots::settle_in(connection, connection.launch_workspace());
         }
     }
     Ok(identity)

@@ -3,6 +3,7 @@
 mod announce;
 mod caller;
 mod connection;
+mod context;
 mod greeting;
 mod prompts;
 mod request_bytes;
@@ -13,13 +14,14 @@ mod roots;
 mod rounds;
 mod serve;
 mod subscriptions;
+mod variables;
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
 pub(crate) use connection::Connection;
-pub use serve::Attachment;
+pub use context::{Attachment, HostContext};
 pub(crate) use serve::attach;
 
 use crate::backend::Backends;

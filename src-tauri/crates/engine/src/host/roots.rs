@@ -43,7 +43,7 @@ async fn ask(connection: &Connection, caller: &dyn Caller) {
     let roots = Object::of(answer.ok().as_deref()).get::<Workspace>("roots");
     match roots.filter(|roots| !roots.is_empty()) {
         Some(roots) => settle_in(connection, roots.resolved(&connection.hosts.services).await),
-        None => settle_in(connection, connection.launch_workspace.clone()),
+        None => settle_in(connection, connection.launch_workspace()),
     }
 }
 
@@ -67,6 +67,6 @@ pub(super) async fn wait_until_settled(connection: &Connection) {
         .await
         .is_err()
     {
-        settle_in(connection, connection.launch_workspace.clone());
+        settle_in(connection, connection.launch_workspace());
     }
 }

@@ -1,36 +1,28 @@
 //! The loop that reads one host's messages. Each request gets a task, so none waits for another.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio::task::{AbortHandle, JoinSet};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::caller::HostCaller;
 use super::request_bytes::RequestBytes;
-use super::{Connection, Hosts, announce, greeting, requests, roots};
+use super::{Connection, HostContext, Hosts, announce, greeting, requests, roots, variables};
 use crate::limits::MAX_REQUESTS_IN_FLIGHT;
 use crate::services::finished;
 use crate::wire::{Frame, Id, Link, Message, Object, RpcError};
 use crate::workspace::Workspace;
 
-/// What is known of a host before it speaks.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Attachment {
-    /// The folders that it has open, for when it gives no roots.
-    pub workspace_folders: Vec<PathBuf>,
-}
-
 /// Serves a host until its link ends or the engine shuts down, then cancels its requests.
-pub(crate) async fn attach(hosts: &Arc<Hosts>, link: Link, attachment: Attachment) {
+pub(crate) async fn attach(hosts: &Arc<Hosts>, link: Link, context: HostContext) {
     let services = &hosts.services;
-    let workspace = Workspace::of_folders(&attachment.workspace_folders);
-    let connection = Connection::new(hosts, &link.outgoing, workspace.resolved(services).await);
-    let connection = Arc::new(connection);
+    let workspace = Workspace::of_folders(&context.workspace_folders)
+        .resolved(services)
+        .await;
+    hosts.backends.read_missing_lists().await;
+    let connection = Arc::new(Connection::new(hosts, &link.outgoing, workspace, context));
     hosts.connections.lock().push(connection.clone());
     hosts.backends.attach(connection.clone());
     let mut serving = Serving {
@@ -68,6 +60,7 @@ impl Serving {
             biased;
             () = self.read(link.incoming) => {}
             () = connection.outbox.deliver(&link.outgoing) => {}
+            () = variables::follow(&connection) => {}
         }
     }
 
@@ -141,6 +134,7 @@ impl Serving {
         );
         let answered = id.clone();
         let task = self.tasks.spawn(async move {
+            variables::wait_until_told(&connection).await;
             connection.outbox.caught_up().await;
             let outcome = requests::answer(&connection, caller, &answered, &method, params).await;
             drop(room);

@@ -21,7 +21,7 @@ use tokio::sync::Semaphore;
 
 pub use token::Token;
 
-use crate::host::{self, Attachment, Hosts};
+use crate::host::{self, HostContext, Hosts};
 use crate::limits::MAX_REQUESTS_IN_FLIGHT;
 use crate::remote::mirrored::Mirror;
 use crate::wire::Link;
@@ -96,7 +96,7 @@ impl Served {
     fn attach(&self) -> Link {
         let (near, far) = Link::pair();
         let hosts = self.hosts.clone();
-        tokio::spawn(async move { host::attach(&hosts, far, Attachment::default()).await });
+        tokio::spawn(async move { host::attach(&hosts, far, HostContext::default()).await });
         near
     }
 }

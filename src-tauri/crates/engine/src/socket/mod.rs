@@ -13,7 +13,7 @@ mod server;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use client::{attach, send};
+pub use client::{attach, attach_host, send};
 pub use lock::EngineLock;
 /// Another name for [`EngineLock`].
 pub use lock::EngineLock as Seat;
@@ -25,6 +25,9 @@ pub use crate::control::command::Command;
 /// The method of the first request. A release that changes a command's meaning changes this number,
 /// and an older shim that is refused runs a private engine.
 const METHOD: &str = "mcp-router/1";
+/// The same for attaching with a [`HostContext`](crate::HostContext). A release that adds a guard to
+/// router.json raises this number, so that its shims never attach to an engine which would ignore that.
+const ATTACH_METHOD: &str = "mcp-router/2";
 
 #[derive(Debug, thiserror::Error)]
 pub enum SocketError {

@@ -7,10 +7,10 @@ use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::accept::accept_each;
-use super::{Command, EngineLock, METHOD, SocketError};
+use super::{ATTACH_METHOD, Command, EngineLock, METHOD, SocketError};
 use crate::control::{Control, command};
-use crate::host;
-use crate::wire::{Link, Message, RpcError, json};
+use crate::host::{self, HostContext};
+use crate::wire::{Json, Link, Message, RpcError, json};
 
 /// A socket whose engine is still being set up. Hosts are let in, and their requests wait.
 #[must_use]
@@ -36,24 +36,39 @@ impl Listening {
     }
 }
 
+enum FirstRequest {
+    Attach(HostContext),
+    Execute(Command),
+}
+
+impl FirstRequest {
+    fn parse(method: &str, params: &Json) -> Option<Self> {
+        match method {
+            ATTACH_METHOD => serde_json::from_str(params.get()).ok().map(Self::Attach),
+            METHOD => Some(match serde_json::from_str(params.get()).ok()? {
+                Command::Attach(attachment) => Self::Attach(attachment.into()),
+                command => Self::Execute(command),
+            }),
+            _ => None,
+        }
+    }
+}
+
 async fn receive(mut link: Link, mut engine: watch::Receiver<Option<Arc<Control>>>) -> Option<()> {
     let Message::Request { id, method, params } = link.incoming.recv().await?.message else {
         return None;
     };
-    let command = params
-        .filter(|_| method == METHOD)
-        .and_then(|params| serde_json::from_str::<Command>(params.get()).ok());
     let engine = async move { engine.wait_for(Option::is_some).await.ok()?.clone() };
     let answer = |outcome| link.outgoing.send(Message::response(id, outcome).into());
     let version = env!("CARGO_PKG_VERSION");
-    match command {
-        Some(Command::Attach(attachment)) => {
+    match params.and_then(|params| FirstRequest::parse(&method, &params)) {
+        Some(FirstRequest::Attach(context)) => {
             answer(Ok(json(version))).await.ok()?;
-            host::attach(&engine.await?.hosts, link, attachment).await;
+            host::attach(&engine.await?.hosts, link, context).await;
             Some(())
         }
-        Some(command) => {
-            let outcome = command::execute(&engine.await?, &command).await;
+        Some(FirstRequest::Execute(command)) => {
+            let outcome = command::execute(&*engine.await?, &command).await;
             answer(Ok(outcome)).await.ok()
         }
         None => {
