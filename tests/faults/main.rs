@@ -1,5 +1,6 @@
 //! The router among backends and hosts that misbehave.
 
+mod backend_definitions;
 mod backend_lists;
 mod backend_output;
 mod bystander;

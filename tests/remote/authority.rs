@@ -22,6 +22,7 @@ pub struct State {
     pub refresh_is_revoked: bool,
     pub is_down: bool,
     pub denies: bool,
+    pub refuses_probes: bool,
     /// Seconds; `None` is a token that never expires.
     pub lifetime: Option<u64>,
     pub calls_need: Option<&'static str>,
@@ -142,6 +143,7 @@ impl State {
             (status, [("www-authenticate", header)]).into_response()
         };
         if self.access_is_revoked
+            || self.refuses_probes && seen.method() == "server/discover"
             || seen.header("authorization") != Some(&format!("Bearer {}", self.token("access")))
         {
             return challenge(StatusCode::UNAUTHORIZED, "scope=\"read\"");

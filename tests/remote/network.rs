@@ -147,6 +147,37 @@ fn the_proxy_is_used_except_for_this_computer_and_no_proxy() {
     );
 }
 
+#[test]
+fn the_download_and_the_embeddings_go_the_same_way() {
+    let proxy = Scripted::start(|_| StatusCode::FORBIDDEN.into_response());
+    let local = Scripted::start(|_| StatusCode::FORBIDDEN.into_response());
+    let elsewhere = Scripted::start_on("127.0.0.2", |_| StatusCode::FORBIDDEN.into_response());
+    for (server, reached) in [(&elsewhere, &proxy), (&local, &local)] {
+        let mut home = Home::new();
+        home.set_env("http_proxy", &proxy.origin);
+        home.set_env("HF_ENDPOINT", &server.origin);
+        home.set_env("HF_HUB_OFFLINE", "0");
+        assert!(home.run(&["model", "download"]).stderr.contains("403"));
+        home.configure(
+            json!({"semanticThreshold": 0.5, "encoder": {"baseUrl": server.origin, "model": "m"}}),
+        );
+        let _engine = home.serve();
+        wait_for("the endpoint is asked", || reached.seen("POST").pop());
+        let agent = |method| {
+            reached.seen(method)[0]
+                .header("user-agent")
+                .map(str::to_owned)
+        };
+        assert!(
+            ["GET", "POST"]
+                .map(agent)
+                .iter()
+                .all(|agent| agent.as_ref().unwrap().starts_with("mcp-router/"))
+        );
+    }
+    assert!(elsewhere.all().is_empty());
+}
+
 /// Puts TLS in front of a port.
 const TLS_FRONT: &str = r#"
 import { readFileSync } from "node:fs";

@@ -7,7 +7,7 @@ use mcp_router_testkit::{Home, Host, Process, json, node_module, wait_for, wait_
 use crate::authority::{Authority, TOKEN_MARK, fields};
 use crate::http::client;
 
-fn begin_login(home: &Home) -> (Process, String) {
+pub fn begin_login(home: &Home) -> (Process, String) {
     let login = home.spawn(&mut home.router(&["login", "web", "--no-browser"]));
     let url = wait_for("login prints the address", || {
         assert!(login.is_running(), "{}", login.stderr());
@@ -17,7 +17,7 @@ fn begin_login(home: &Home) -> (Process, String) {
 }
 
 /// Stands in for a browser whose user agrees.
-fn log_in(home: &Home) {
+pub fn log_in(home: &Home) {
     let (mut login, url) = begin_login(home);
     let page = client().get(url).send().unwrap().text().unwrap();
     assert!(login.wait().success(), "{}", login.stderr());
@@ -32,7 +32,7 @@ fn home_with(authority: &Authority) -> Home {
 }
 
 #[track_caller]
-fn assert_works(host: &Host) {
+pub fn assert_works(host: &Host) {
     assert_eq!(host.call("web__work", json!({})).text(), "done");
 }
 
@@ -107,6 +107,15 @@ fn engines_share_one_refresh_and_leave_no_token_in_a_file() {
             .into_iter()
             .for_each(|call| assert_eq!(call.wait().text(), "done"));
         assert_eq!(authority.refreshes(), round);
+    }
+    for request in authority
+        .server
+        .all()
+        .iter()
+        .filter(|seen| seen.uri.path() != "/authorize")
+    {
+        let agent = request.header("user-agent").unwrap_or_default();
+        assert!(agent.starts_with("mcp-router/"), "{}", request.uri);
     }
     for request in authority.requests_to("/token") {
         assert_eq!(fields(&request.text)["resource"], authority.server.url());
@@ -243,6 +252,17 @@ fn an_imported_server_leaves_the_host_once_it_is_signed_in() {
     import();
     assert!(!home.read(&hosts_file).contains("\"web\""));
     assert_works(&home.host());
+}
+
+#[test]
+fn a_probe_that_refuses_the_token_costs_no_refresh() {
+    let authority = Authority::start();
+    let home = home_with(&authority);
+    let _keyring = home.keyring();
+    authority.state().refuses_probes = true;
+    log_in(&home);
+    assert_works(&home.host());
+    assert_eq!(authority.refreshes(), 0);
 }
 
 #[test]

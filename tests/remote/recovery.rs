@@ -2,7 +2,7 @@
 
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
-use mcp_router_testkit::{Home, json, wait_until};
+use mcp_router_testkit::{Home, json, wait_for, wait_until};
 
 use crate::scripted::{Scripted, classic, events, greet, modern, text};
 
@@ -11,7 +11,11 @@ fn survives_a_restart_over(transport: &str, path: &str) {
     let mut server = home.everything_over(transport, 0);
     home.add_entry(json!({"name": "all", "url": server.url(path)}));
     let host = home.host();
-    let uri = host.list("resources/list", "resources")[0]["uri"].clone();
+    let uri = wait_for("a resource is listed", || {
+        host.list("resources/list", "resources")[0]
+            .get("uri")
+            .cloned()
+    });
     host.request("resources/subscribe", json!({"uri": uri}))
         .result();
 

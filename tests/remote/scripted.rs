@@ -179,3 +179,33 @@ pub fn events_of(chunks: impl futures::Stream<Item = String> + Send + 'static) -
     )
         .into_response()
 }
+
+/// A server of HTTP+SSE. Each stream is a session, on which `answer`'s text is sent.
+pub fn over_sse(
+    mut answer: impl FnMut(&Seen) -> Option<String> + Send,
+) -> impl FnMut(&Seen) -> Response + Send {
+    let mut streams = Vec::new();
+    move |seen| match (seen.method(), seen.uri.query()) {
+        ("GET", _) => {
+            let (stream, response) = open_events();
+            let address = format!("event: endpoint\ndata: /messages?{}\n\n", streams.len());
+            stream.unbounded_send(address).unwrap();
+            streams.push(stream);
+            response
+        }
+        (_, None) => StatusCode::METHOD_NOT_ALLOWED.into_response(),
+        (_, Some(session)) => {
+            if let Some(text) = answer(seen) {
+                let stream = &streams[session.parse::<usize>().unwrap()];
+                let _ = stream.unbounded_send(format!("data: {text}\n\n"));
+            }
+            StatusCode::ACCEPTED.into_response()
+        }
+    }
+}
+
+/// A JSON-RPC error under an HTTP status.
+pub fn refusal(status: u16, id: &Value, code: i64, message: &str) -> Response {
+    let body = json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}});
+    (StatusCode::from_u16(status).unwrap(), axum::Json(body)).into_response()
+}

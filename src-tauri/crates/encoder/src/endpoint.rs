@@ -3,6 +3,7 @@
 use std::io::{BufReader, Read};
 use std::time::Duration;
 
+use mcp_router_http::Network;
 use mcp_router_routing::{EncodeError, Encoder};
 use reqwest::Url;
 use reqwest::blocking::Client;
@@ -13,9 +14,9 @@ use crate::error::SetupError;
 use crate::http;
 
 /// A local server may have to load its model first.
-const INDEXING_PATIENCE: Duration = Duration::from_secs(120);
+const INDEXING_TIMEOUT: Duration = Duration::from_secs(120);
 /// After this a lexical answer is worth more than a better one.
-const QUERY_PATIENCE: Duration = Duration::from_secs(3);
+const QUERY_TIMEOUT: Duration = Duration::from_secs(3);
 const MAX_ANSWER_BYTES: u64 = 32 << 20;
 
 #[derive(Deserialize)]
@@ -46,6 +47,17 @@ impl Endpoint {
         model: &str,
         api_key: Option<SecretString>,
     ) -> Result<Self, SetupError> {
+        let network = Network::new(|name| std::env::var(name).ok());
+        Self::connect_through(&network, base_url, model, api_key)
+    }
+
+    /// The same, with other proxies and certificates than this process's environment names.
+    pub fn connect_through(
+        network: &Network,
+        base_url: &str,
+        model: &str,
+        api_key: Option<SecretString>,
+    ) -> Result<Self, SetupError> {
         let unusable = |cause| SetupError::Endpoint {
             url: "at `baseUrl`".into(),
             cause,
@@ -57,13 +69,13 @@ impl Endpoint {
             url,
             model: model.into(),
             api_key,
-            client: http::client(INDEXING_PATIENCE).map_err(unusable)?,
+            client: http::client(network, INDEXING_TIMEOUT).map_err(unusable)?,
         };
-        endpoint.dimension = endpoint.request(&["trial"], INDEXING_PATIENCE)?[0].len();
+        endpoint.dimension = endpoint.request(&["trial"], INDEXING_TIMEOUT)?[0].len();
         Ok(endpoint)
     }
 
-    fn request(&self, texts: &[&str], patience: Duration) -> Result<Vec<Vec<f32>>, SetupError> {
+    fn request(&self, texts: &[&str], timeout: Duration) -> Result<Vec<Vec<f32>>, SetupError> {
         let failed = |cause| SetupError::Endpoint {
             url: http::printable(&self.url),
             cause,
@@ -72,7 +84,7 @@ impl Endpoint {
         let mut request = self
             .client
             .post(self.url.clone())
-            .timeout(patience)
+            .timeout(timeout)
             .json(&body);
         if let Some(key) = &self.api_key {
             request = request.bearer_auth(key.expose_secret());
@@ -102,12 +114,12 @@ impl Encoder for Endpoint {
     }
 
     fn encode(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EncodeError> {
-        self.request(texts, INDEXING_PATIENCE)
+        self.request(texts, INDEXING_TIMEOUT)
             .map_err(|error| EncodeError::Failed(error.to_string()))
     }
 
     fn encode_query(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EncodeError> {
-        self.request(texts, QUERY_PATIENCE)
+        self.request(texts, QUERY_TIMEOUT)
             .map_err(|error| EncodeError::Failed(error.to_string()))
     }
 }

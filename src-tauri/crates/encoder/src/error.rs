@@ -1,6 +1,5 @@
 //! Why an encoder could not be set up.
 
-use std::error::Error;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -96,9 +95,4 @@ impl SetupError {
             cause: cause.to_string(),
         }
     }
-}
-
-/// The innermost cause, which is the one that says something: "connection refused", not "error sending request".
-pub(crate) fn root_cause(error: &dyn Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
 }

@@ -1,25 +1,18 @@
-//! The HTTP client of the download and of the embeddings endpoint.
+//! Blocking requests, for the download and the embeddings endpoint.
 
 use std::time::Duration;
 
-use reqwest::Url;
-use reqwest::blocking::{Client, RequestBuilder, Response};
+use mcp_router_http::{ClientError, Network, root_cause};
+use reqwest::blocking::{Client, ClientBuilder, RequestBuilder, Response};
+use reqwest::{Url, redirect};
 
-use crate::error::root_cause;
-
-/// `patience` bounds the wait for an answer, and for each read of its body.
-pub(crate) fn client(patience: Duration) -> Result<Client, String> {
-    // This fails only when a provider is installed already.
-    #[allow(
-        deprecated,
-        reason = "ring lacks post-quantum key exchange, but needs no CMake to build"
-    )]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    Client::builder()
-        .user_agent(concat!("mcp-router/", env!("CARGO_PKG_VERSION")))
-        .timeout(patience)
-        .build()
-        .map_err(|error| root_cause(&error))
+/// Follows redirects. `timeout` bounds the wait for an answer, and for each read of its body.
+pub(crate) fn client(network: &Network, timeout: Duration) -> Result<Client, String> {
+    let build = || -> Result<_, ClientError> {
+        let builder = network.client()?.redirect(redirect::Policy::default());
+        Ok(ClientBuilder::from(builder).timeout(timeout).build()?)
+    };
+    build().map_err(|error| error.to_string())
 }
 
 /// The address of `path` under `base`, which keeps its query.

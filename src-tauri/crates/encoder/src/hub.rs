@@ -6,16 +6,17 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use mcp_router_http::{Network, root_cause};
 use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 
-use crate::error::{SetupError, root_cause};
+use crate::error::SetupError;
 use crate::files::{ModelFiles, TOKENIZER, WEIGHTS};
 use crate::http;
 
 const REPOSITORY: &str = "Xenova/all-MiniLM-L6-v2";
 const CACHE_FOLDER: &str = "models--Xenova--all-MiniLM-L6-v2";
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 struct Pinned {
     path: &'static str,
@@ -59,11 +60,14 @@ pub struct ModelHub {
     endpoint: SecretString,
     token: Option<SecretString>,
     offline: bool,
+    network: Network,
 }
 
 impl ModelHub {
-    /// Reads `HF_HUB_CACHE`, `HF_HOME`, `XDG_CACHE_HOME`, `HF_ENDPOINT`, `HF_TOKEN` and `HF_HUB_OFFLINE`.
+    /// Reads `HF_HUB_CACHE`, `HF_HOME`, `XDG_CACHE_HOME`, `HF_ENDPOINT`, `HF_TOKEN` and `HF_HUB_OFFLINE`,
+    /// and the variables that name proxies and certificates.
     pub fn new(variable: impl Fn(&str) -> Option<String>, home: &Path) -> Self {
+        let network = Network::new(&variable);
         let variable = |name| {
             variable(name)
                 .map(|value| value.trim().to_owned())
@@ -86,6 +90,7 @@ impl ModelHub {
                 .into(),
             token: variable("HF_TOKEN").map(Into::into),
             offline: variable("HF_HUB_OFFLINE").is_some_and(is_true),
+            network,
         }
     }
 
@@ -161,7 +166,9 @@ impl ModelHub {
             url: url.clone(),
             cause,
         };
-        let mut request = http::client(PATIENCE).map_err(failed)?.get(address);
+        let mut request = http::client(&self.network, TIMEOUT)
+            .map_err(failed)?
+            .get(address);
         if let Some(token) = &self.token {
             request = request.bearer_auth(token.expose_secret());
         }

@@ -10,6 +10,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+/// Raised when what is cached changes in form or in meaning, as with a new repair of tools.
+const FORMAT: u32 = 2;
+
 pub(crate) struct CacheFile {
     file: PathBuf,
     stamp: String,
@@ -31,7 +34,7 @@ impl CacheFile {
                 .cache_dir
                 .join(folder)
                 .join(hex::encode(&owner[..12]) + ".json"),
-            stamp: format!("{} {source}", env!("CARGO_PKG_VERSION")),
+            stamp: format!("{} {FORMAT} {source}", env!("CARGO_PKG_VERSION")),
             writing: Mutex::default(),
         }
     }

@@ -14,6 +14,7 @@
 //! ```
 
 mod backend;
+mod backoff;
 mod cache_file;
 mod catalogue;
 mod config_path;

@@ -43,7 +43,7 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
         return Ok(());
     }
 
-    let sign_in = remotes.sign_in(entry).await?;
+    let sign_in = remotes.sign_in_to(entry).await?;
     eprintln!("To sign in to {name}, open this address in a browser on this computer:");
     line!("{}", sign_in.url());
     if !args.no_browser {

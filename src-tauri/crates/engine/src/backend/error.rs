@@ -6,7 +6,7 @@ use mcp_router_config::ResolveError;
 
 use crate::BackendError;
 use crate::remote::RemoteError;
-use crate::wire::RpcError;
+use crate::wire::{LinkFailure, RpcError};
 
 /// Why a request has no result.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -20,9 +20,28 @@ pub(crate) enum Failure {
     Timeout(Duration),
     #[error("{0}")]
     Down(#[from] BackendError),
+    /// The request surely did not run: it was never sent, or was turned away unread.
+    #[error("{0}")]
+    NotRun(BackendError),
 }
 
 impl Failure {
+    /// Tells the server's own error from a failure on the way. `mask` hides secrets in either.
+    pub(super) fn of(mut error: RpcError, mask: impl Fn(&str) -> String) -> Self {
+        if let Some(failure) = LinkFailure::of(&error) {
+            let cause = BackendError::new(&failure.code, mask(&failure.message));
+            return match failure.may_have_run {
+                true => Self::Down(cause),
+                false => Self::NotRun(cause),
+            };
+        }
+        error.message = mask(&error.message);
+        error.data = error
+            .data
+            .and_then(|data| serde_json::from_str(&mask(data.get())).ok());
+        Self::Answered(error)
+    }
+
     /// For a request that has no result in which to carry an error.
     pub fn into_rpc(self, server: &str) -> RpcError {
         match self {

@@ -10,10 +10,12 @@ use tokio::time::{Instant, sleep_until, timeout};
 use super::handshake::Greeting;
 use super::instance::Instance;
 use super::listing::Item;
+use super::repair::{self, Usable};
 use super::session::Session;
 use super::tool::Tools;
 use super::{Backend, Kind, Lease};
 use crate::BackendError;
+use crate::backoff::Backoff;
 use crate::limits::{MAX_LIST_ITEMS, MAX_LIST_PAGES, MAX_MESSAGE_BYTES};
 use crate::wire::{Json, Object};
 
@@ -21,7 +23,8 @@ const PAGE_TIMEOUT: Duration = Duration::from_secs(60);
 /// However many changes a backend announces, one list is fetched at most twice a second.
 const PAUSE_BETWEEN_FETCHES: Duration = Duration::from_millis(500);
 const FIRST_LISTS_WAIT: Duration = Duration::from_secs(1);
-const RETRY_FAILED_FETCH: Duration = Duration::from_secs(15);
+const FIRST_RETRY: Duration = Duration::from_secs(2);
+const LAST_RETRY: Duration = Duration::from_secs(30);
 
 pub(super) async fn tools(
     backend: &Backend,
@@ -41,16 +44,22 @@ pub(super) async fn tools(
     } else {
         listed.unwrap_or_default()
     });
+    log_new(backend, &tools.warnings);
+    Ok(tools)
+}
+
+fn log_new(backend: &Backend, warnings: &[String]) {
     let known = backend.listings();
-    for warning in tools
-        .warnings
-        .iter()
-        .filter(|warning| !known.iter().any(|old| old.tools.warnings.contains(warning)))
-    {
+    let is_new = |warning: &&String| {
+        !known
+            .iter()
+            .flat_map(|old| old.warnings())
+            .any(|old| old == *warning)
+    };
+    for warning in warnings.iter().filter(is_new) {
         tracing::warn!("server \"{}\": {warning}", backend.name);
         backend.log.note(warning);
     }
-    Ok(tools)
 }
 
 async fn pages(session: &Session, kind: Kind) -> Result<Vec<Json>, BackendError> {
@@ -107,21 +116,22 @@ pub(super) async fn missing_lists(backend: &Arc<Backend>, instance: &Instance, s
 pub(super) async fn keep_fresh(backend: &Arc<Backend>, instance: &Instance, session: &Session) {
     let keep = async |kind| {
         let mut settings = backend.services.applied.subscribe();
-        let (mut fetched_at, mut failed) = (Instant::now(), false);
+        let (mut fetched_at, mut retry_after) = (Instant::now(), Duration::MAX);
+        let mut backoff = Backoff::new(FIRST_RETRY, LAST_RETRY);
         loop {
             let ttl = Duration::from_millis(settings.borrow_and_update().config.cache_ttl_ms);
-            let due = fetched_at
-                + if failed {
-                    ttl.min(RETRY_FAILED_FETCH)
-                } else {
-                    ttl
-                };
+            let due = fetched_at + ttl.min(retry_after);
             tokio::select! {
                 () = session.stale(kind) => {}
                 () = sleep_until(due), if kind == Kind::Tools => {}
                 _ = settings.changed() => continue,
             }
-            failed = !refresh(backend, instance, session, kind).await;
+            retry_after = if refresh(backend, instance, session, kind).await {
+                backoff.reset();
+                Duration::MAX
+            } else {
+                backoff.next_pause()
+            };
             fetched_at = Instant::now();
         }
     };
@@ -168,14 +178,13 @@ async fn refresh(
         .await
         .inspect_err(|error| tracing::debug!("{}: {error}", backend.name));
     let worked = fetched.is_ok();
-    let mut seen = HashSet::new();
-    let item = |definition: Json| {
-        let key = Object::parse(&definition)?.text(kind.key())?;
-        seen.insert(key.clone()).then_some(Item { key, definition })
-    };
-    let items = fetched
-        .ok()
-        .map(|listed| listed.into_iter().filter_map(item).collect());
+    let item = |Usable {
+                    key, definition, ..
+                }| Item { key, definition };
+    let items = fetched.ok().map(|listed| repair::list(kind, listed, item));
+    if let Some((_, warnings)) = &items {
+        log_new(backend, warnings);
+    }
     backend.record(instance, |listing| listing.set_items(kind, items));
     worked
 }

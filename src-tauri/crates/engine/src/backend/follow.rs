@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use rmcp::model::ErrorCode;
 use serde_json::{Value, json};
 use tokio::sync::{Notify, mpsc};
 use tokio::time::timeout;
@@ -12,7 +13,8 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::handshake::UNTIMED;
 use super::session::Session;
-use super::{Backend, Caller, Failure, Lease};
+use super::{Backend, Caller, Failure, Kind, Lease};
+use crate::backoff::Backoff;
 use crate::wire::{Id, Message, Object};
 
 const ACKNOWLEDGEMENT: Duration = Duration::from_secs(5);
@@ -52,11 +54,34 @@ impl Followed {
 }
 
 impl Session {
-    /// Stays open until the session closes or the future is dropped.
+    /// Listens again whenever the server ends or refuses it, until the session closes or the future is dropped.
     pub(super) async fn listen(self: Arc<Self>, notifications: Value) {
         let params = Object::default().with("notifications", &notifications);
-        let _ = self.request("subscriptions/listen", params, UNTIMED).await;
-        self.followed.acknowledged.notify_waiters();
+        let keep_listening = async {
+            let (mut backoff, mut had_gap) = (Backoff::for_reopening(), false);
+            loop {
+                let catch_up = async {
+                    if had_gap && notifications["toolsListChanged"] == true {
+                        self.followed.acknowledged.notified().await;
+                        Kind::ALL.into_iter().for_each(|kind| self.mark_stale(kind));
+                    }
+                    std::future::pending().await
+                };
+                let ended = tokio::select! {
+                    biased;
+                    never = catch_up => never,
+                    ended = self.request("subscriptions/listen", params.clone(), UNTIMED) => ended,
+                };
+                self.followed.acknowledged.notify_waiters();
+                if matches!(ended, Err(Failure::Answered(error)) if error.is(ErrorCode::METHOD_NOT_FOUND))
+                {
+                    return;
+                }
+                had_gap = true;
+                backoff.wait().await;
+            }
+        };
+        self.closed.run_until_cancelled(keep_listening).await;
     }
 }
 

@@ -12,11 +12,13 @@ use super::session::Session;
 use crate::BackendError;
 use crate::wire::identity::Identity;
 use crate::wire::revision::{self, LEGACY, MODERN, SERVER_INFO_KEY};
-use crate::wire::{self, Json, Message, Object};
+use crate::wire::{self, Message, Object};
 
 /// For requests that end with the session, or by a limit that their caller sets.
 pub(super) const UNTIMED: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 const SECOND_GREETING_TIMEOUT: Duration = Duration::from_secs(30);
+/// For a server that has just refused `initialize`, and so is known to be up.
+const DISCOVER_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// What a server says of itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,14 +29,19 @@ pub(crate) struct Greeting {
 }
 
 impl Greeting {
-    fn read(result: &Value, info: &Value) -> Self {
-        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    /// Member by member, so that an odd one costs no other.
+    fn read(result: &Object, info: Option<Object>) -> Self {
+        let named = |key| {
+            info.as_ref()
+                .and_then(|info| info.text(key))
+                .unwrap_or_default()
+        };
         Self {
-            title: format!("{} {}", text(&info["name"]), text(&info["title"]))
+            title: format!("{} {}", named("name"), named("title"))
                 .trim()
                 .to_owned(),
-            instructions: text(&result["instructions"]),
-            capabilities: result["capabilities"].clone(),
+            instructions: result.text("instructions").unwrap_or_default(),
+            capabilities: result.get("capabilities").unwrap_or_default(),
         }
     }
 
@@ -44,18 +51,27 @@ impl Greeting {
 }
 
 /// A process gets `initialize` first: older ones exit or hang on any other opening, while a
-/// 2026-07-28 server must answer it with an error. Over HTTP asking first does no harm.
+/// 2026-07-28 server must answer it with an error. Over HTTP, a quick probe comes first, whose
+/// failure means nothing.
 pub(super) async fn greet(session: &Arc<Session>) -> Result<Greeting, BackendError> {
-    let greeted = if session.is_remote {
-        match discover(session).await {
-            Ok(greeting) => Ok(greeting),
-            Err(_) => initialize(session).await,
+    let mut is_known_to_be_older = false;
+    if session.is_remote {
+        match discover(session, UNTIMED).await {
+            Ok(greeting) => return Ok(greeting),
+            Err(failure) => is_known_to_be_older = matches!(failure, Failure::Answered(_)),
         }
-    } else {
-        match initialize(session).await {
-            Err(refusal @ Failure::Answered(_)) => discover(session).await.map_err(|_| refusal),
-            greeted => greeted,
+    }
+    let greeted = match initialize(session).await {
+        // Over HTTP, a refusal may be a bare status.
+        Err(refusal)
+            if !is_known_to_be_older
+                && (session.is_remote || matches!(refusal, Failure::Answered(_))) =>
+        {
+            discover(session, DISCOVER_TIMEOUT)
+                .await
+                .map_err(|_| refusal)
         }
+        greeted => greeted,
     };
     greeted.map_err(|failure| {
         BackendError::new(
@@ -88,7 +104,7 @@ async fn initialize(session: &Session) -> Result<Greeting, Failure> {
     shake_hands(session, UNTIMED).await
 }
 
-async fn shake_hands(session: &Session, patience: Duration) -> Result<Greeting, Failure> {
+async fn shake_hands(session: &Session, timeout: Duration) -> Result<Greeting, Failure> {
     // A copy serves many hosts, so it is offered all that any of them might do.
     let capabilities = json!({
         "roots": { "listChanged": true },
@@ -100,34 +116,35 @@ async fn shake_hands(session: &Session, patience: Duration) -> Result<Greeting, 
         .with("protocolVersion", LEGACY[0])
         .with("capabilities", &capabilities)
         .with("clientInfo", &revision::implementation());
-    let result = read(
-        &session
-            .exchange("initialize", |_| hello.to_json(), None, patience)
-            .await?,
-    );
+    let result = session
+        .exchange("initialize", |_| hello.to_json(), None, timeout)
+        .await?;
+    let result = Object::of(Some(&result));
     session.tell(Message::notification("notifications/initialized", None));
-    Ok(Greeting::read(&result, &result["serverInfo"]))
+    Ok(Greeting::read(&result, result.get("serverInfo")))
 }
 
-async fn discover(session: &Arc<Session>) -> Result<Greeting, Failure> {
+async fn discover(session: &Arc<Session>, timeout: Duration) -> Result<Greeting, Failure> {
     session.set_modern(true);
-    let ask = || session.request("server/discover", Object::default(), UNTIMED);
-    let result = read(&match ask().await {
+    let ask = || session.request("server/discover", Object::default(), timeout);
+    let result = match ask().await {
         // The protocol says to ask again in a version that the refusal lists.
         Err(Failure::Answered(refusal)) if names_modern(&refusal) => ask().await?,
         answer => answer?,
-    });
-    if !result["supportedVersions"]
-        .as_array()
-        .is_some_and(|versions| versions.contains(&MODERN.into()))
-    {
+    };
+    let result = Object::of(Some(&result));
+    let versions: Vec<Value> = result.get("supportedVersions").unwrap_or_default();
+    if !versions.contains(&MODERN.into()) {
         return Err(Failure::Answered(wire::RpcError::internal(format!(
             "it does not speak {MODERN}"
         ))));
     }
     let changes = json!({ "toolsListChanged": true, "promptsListChanged": true, "resourcesListChanged": true });
     tokio::spawn(session.clone().listen(changes));
-    Ok(Greeting::read(&result, &result["_meta"][SERVER_INFO_KEY]))
+    Ok(Greeting::read(
+        &result,
+        Object::of(result.raw("_meta")).get(SERVER_INFO_KEY),
+    ))
 }
 
 /// Whether a refusal of the version lists that very version as supported.
@@ -135,10 +152,6 @@ fn names_modern(refusal: &wire::RpcError) -> bool {
     let supported = Object::of(refusal.data.as_deref()).get::<Vec<String>>("supported");
     refusal.is(ErrorCode::UNSUPPORTED_PROTOCOL_VERSION)
         && supported.is_some_and(|versions| versions.iter().any(|version| version == MODERN))
-}
-
-fn read(result: &Json) -> Value {
-    serde_json::from_str(result.get()).unwrap_or_default()
 }
 
 /// Servers list their `ui://` resources only for a client that can show them.

@@ -75,13 +75,9 @@ impl Inbound<'_> {
         Some(task)
     }
 
-    fn masked(&self, mut error: RpcError) -> Failure {
+    fn masked(&self, error: RpcError) -> Failure {
         let redactor = &self.backend.services.redactor;
-        error.message = redactor.mask(&error.message).into_owned();
-        error.data = error
-            .data
-            .and_then(|data| serde_json::from_str(&redactor.mask(data.get())).ok());
-        Failure::Answered(error)
+        Failure::of(error, |text| redactor.mask(text).into_owned())
     }
 
     fn notification(&self, method: &str, mut params: Object) {

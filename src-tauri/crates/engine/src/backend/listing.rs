@@ -72,6 +72,8 @@ pub(crate) struct Listing {
     pub tools: Arc<Tools>,
     /// Fetched after the tools, so that a slow list of resources holds up no call.
     others: [Option<Arc<[Item]>>; 3],
+    /// What was left out of those, or repaired.
+    other_warnings: [Vec<String>; 3],
 }
 
 impl Listing {
@@ -88,10 +90,23 @@ impl Listing {
             .unwrap_or_default()
     }
 
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.tools
+            .warnings
+            .iter()
+            .chain(self.other_warnings.iter().flatten())
+    }
+
     /// `None` is a fetch that failed, which keeps what was known.
-    pub(super) fn set_items(&mut self, kind: Kind, items: Option<Vec<Item>>) {
+    pub(super) fn set_items(&mut self, kind: Kind, fetched: Option<(Vec<Item>, Vec<String>)>) {
         let known = &mut self.others[kind as usize];
-        *known = Some(items.map(Arc::from).or(known.take()).unwrap_or_default());
+        match fetched {
+            Some((items, warnings)) => {
+                *known = Some(items.into());
+                self.other_warnings[kind as usize] = warnings;
+            }
+            None => *known = Some(known.take().unwrap_or_default()),
+        }
     }
 }
 

@@ -18,6 +18,7 @@ mod pace;
 mod pause;
 mod process;
 mod renewal;
+mod repair;
 mod report;
 mod scope;
 mod session;

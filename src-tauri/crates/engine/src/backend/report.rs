@@ -53,7 +53,7 @@ impl Backend {
                 .count() as u32,
             error: state.instances.iter().find_map(|instance| instance.error()),
             warnings: listing
-                .map(|listing| listing.tools.warnings.clone())
+                .map(|listing| listing.warnings().cloned().collect())
                 .unwrap_or_default(),
         }
     }

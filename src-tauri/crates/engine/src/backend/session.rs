@@ -138,7 +138,9 @@ impl Session {
                 None => None,
             };
         let (reply, mut answer) = oneshot::channel();
-        let id = self.register(reply, caller, method == "tools/call")?;
+        let id = self
+            .register(reply, caller, method == "tools/call")
+            .map_err(Failure::NotRun)?;
         let mut guard = CancelOnDrop {
             session: self,
             id,

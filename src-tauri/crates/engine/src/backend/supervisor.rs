@@ -12,6 +12,7 @@ use super::session::Session;
 use super::transport::Transport;
 use super::{Backend, fetch, handshake, inbound};
 use crate::BackendError;
+use crate::backoff::Backoff;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
@@ -38,7 +39,7 @@ pub(super) async fn supervise(
         backend,
         instance,
         transport: None,
-        pause: FIRST_PAUSE,
+        backoff: Backoff::new(FIRST_PAUSE, LONGEST_PAUSE),
     };
     let stop = supervisor.instance.stop.clone();
     stop.run_until_cancelled(supervisor.run()).await;
@@ -53,7 +54,7 @@ struct Supervisor {
     backend: Arc<Backend>,
     instance: Arc<Instance>,
     transport: Option<Transport>,
-    pause: Duration,
+    backoff: Backoff,
 }
 
 impl Supervisor {
@@ -72,8 +73,8 @@ impl Supervisor {
                 tracing::warn!("server \"{}\": {cause}", self.backend.name);
                 self.backend.log.note(cause);
             }
-            let failed_at = Instant::now();
-            let not_before = failed_at + self.pause.min(LONGEST_PAUSE_FOR_A_CALL);
+            let (failed_at, pause) = (Instant::now(), self.backoff.next_pause());
+            let not_before = failed_at + pause.min(LONGEST_PAUSE_FOR_A_CALL);
             self.backend.forget_inherited_lists();
             self.enter(Phase::Failed {
                 error: error.clone(),
@@ -90,12 +91,11 @@ impl Supervisor {
                 () = async { sleep_until(not_before).await; self.instance.demanded().await } => {}
                 () = async {
                     match &sign_in {
-                        Some(ending) => ending.signed_in().await,
-                        None => sleep_until(failed_at + self.pause).await,
+                        Some(end) => end.signed_in().await,
+                        None => sleep_until(failed_at + pause).await,
                     }
                 } => {}
             }
-            self.pause = (self.pause * 2).min(LONGEST_PAUSE);
             self.enter(Phase::Starting { installing: false });
         }
     }
@@ -126,7 +126,7 @@ impl Supervisor {
             () = transport.receive(|frame| inbound::handle(backend, instance, &session, frame)) => Err(None),
         };
         if running_since.is_some_and(|since| since.elapsed() > STABLE_AFTER) {
-            self.pause = FIRST_PAUSE;
+            self.backoff.reset();
         }
         match outcome {
             Ok(()) => Ok(()),

@@ -1,32 +1,20 @@
-//! A backend's tool definitions, checked once, since one malformed schema makes a model's API refuse them all.
+//! A backend's tools, checked once, since one malformed tool makes a host refuse them all.
 
-use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::Kind;
 use super::marks::Marks;
+use super::repair::{self, Usable};
 use crate::wire::{Json, Object};
-
-const TYPES: [&str; 7] = [
-    "object", "array", "string", "number", "integer", "boolean", "null",
-];
-const OPTIONAL_MEMBERS: [&str; 6] = [
-    "title",
-    "description",
-    "annotations",
-    "outputSchema",
-    "icons",
-    "_meta",
-];
-const MAX_WARNINGS: usize = 20;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Tools {
     pub valid: Vec<Arc<Tool>>,
-    /// One for each tool that was left out.
+    /// What was left out or repaired.
     pub warnings: Vec<String>,
     pub digest: u64,
 }
@@ -51,52 +39,30 @@ pub(crate) struct Tool {
 
 impl Tools {
     pub(super) fn new(definitions: Vec<Json>) -> Self {
-        let (mut tools, mut names, mut all) =
-            (Self::default(), HashSet::new(), DefaultHasher::new());
-        for definition in definitions {
+        let mut all = DefaultHasher::new();
+        for definition in &definitions {
             definition.get().hash(&mut all);
-            match Tool::new(definition) {
-                Ok(tool) if names.insert(tool.name.clone()) => tools.valid.push(Arc::new(tool)),
-                Err(warning) if tools.warnings.len() < MAX_WARNINGS => tools.warnings.push(warning),
-                _ => {}
-            }
         }
+        let (valid, warnings) = repair::list(Kind::Tools, definitions, |usable| {
+            Arc::new(Tool::new(usable))
+        });
         Self {
+            valid,
+            warnings,
             digest: all.finish(),
-            ..tools
         }
     }
 }
 
 impl Tool {
-    fn new(mut definition: Json) -> Result<Self, String> {
-        let mut members = Object::of(Some(&definition));
-        let name = members
-            .text("name")
-            .filter(|name| !name.is_empty())
-            .ok_or("a tool without a name is left out")?;
-        let left_out = |cause: &str| format!("the tool {name:?} is left out: {cause}");
-        let parsed: Value =
-            serde_json::from_str(definition.get()).map_err(|error| left_out(&error.to_string()))?;
+    fn new(
+        Usable {
+            key: name,
+            definition,
+            parsed,
+        }: Usable,
+    ) -> Self {
         let schema = &parsed["inputSchema"];
-        if schema["type"] != "object" {
-            return Err(left_out("its inputSchema must have \"type\": \"object\""));
-        }
-        check_schema(schema).map_err(|cause| left_out(&format!("in its inputSchema, {cause}")))?;
-        for key in OPTIONAL_MEMBERS {
-            match (key, parsed.get(key)) {
-                // Several SDKs write null for "absent", and others refuse the whole list for it.
-                (_, Some(Value::Null)) => {
-                    members.take(key);
-                    definition = members.to_json();
-                }
-                (_, None)
-                | ("title" | "description", Some(Value::String(_)))
-                | ("icons", Some(Value::Array(_)))
-                | ("annotations" | "outputSchema" | "_meta", Some(Value::Object(_))) => {}
-                _ => return Err(left_out(&format!("its {key} has the wrong type"))),
-            }
-        }
         let required = schema["required"]
             .as_array()
             .into_iter()
@@ -104,7 +70,7 @@ impl Tool {
             .filter_map(Value::as_str);
         let mut digest = DefaultHasher::new();
         definition.get().hash(&mut digest);
-        Ok(Self {
+        Self {
             name: name.as_str().into(),
             description: parsed["description"]
                 .as_str()
@@ -118,7 +84,7 @@ impl Tool {
                 .collect(),
             digest: digest.finish(),
             definition,
-        })
+        }
     }
 
     pub fn members(&self) -> Object {
@@ -128,37 +94,6 @@ impl Tool {
     pub fn input_schema(&self) -> Option<Json> {
         self.members().take("inputSchema")
     }
-}
-
-/// The mistakes that model APIs refuse, wherever in the schema they are.
-fn check_schema(schema: &Value) -> Result<(), String> {
-    let members = match schema {
-        Value::Bool(_) => return Ok(()),
-        Value::Object(members) => members,
-        _ => return Err("a schema is not an object".into()),
-    };
-    let is_type = |name: &Value| name.as_str().is_some_and(|name| TYPES.contains(&name));
-    members
-        .iter()
-        .try_for_each(|(keyword, value)| match (keyword.as_str(), value) {
-            ("type", Value::Array(names)) if names.iter().all(is_type) => Ok(()),
-            ("type", name) if is_type(name) => Ok(()),
-            ("required", Value::Array(names)) if names.iter().all(Value::is_string) => Ok(()),
-            ("enum", Value::Array(_)) => Ok(()),
-            ("properties" | "$defs" | "definitions", Value::Object(schemas)) => {
-                schemas.values().try_for_each(check_schema)
-            }
-            ("anyOf" | "oneOf" | "allOf" | "items", Value::Array(schemas)) => {
-                schemas.iter().try_for_each(check_schema)
-            }
-            ("items" | "additionalProperties", schema) => check_schema(schema),
-            (
-                "type" | "required" | "enum" | "properties" | "$defs" | "definitions" | "anyOf"
-                | "oneOf" | "allOf",
-                _,
-            ) => Err(format!("a \"{keyword}\" is not valid JSON Schema")),
-            _ => Ok(()),
-        })
 }
 
 #[cfg(test)]
@@ -177,7 +112,7 @@ mod tests {
         let tools = listed(&[
             json!({ "name": "good", "inputSchema": { "type": "object", "properties": { "type": { "type": "string" } } } }),
             json!({ "name": "nested", "inputSchema": nested }),
-            json!({ "name": "bare" }),
+            json!({ "name": "list", "inputSchema": { "type": "array" } }),
             json!(7),
         ]);
         assert_eq!(
@@ -188,7 +123,9 @@ mod tests {
                 .collect::<Vec<_>>(),
             ["good"]
         );
-        assert!(tools.warnings[0].contains("\"nested\"") && tools.warnings[0].contains("\"type\""));
+        assert!(
+            tools.warnings[0].contains("\"nested\"") && tools.warnings[0].contains("items.type")
+        );
         assert_eq!(tools.warnings.len(), 3);
     }
 

@@ -13,7 +13,7 @@ use super::scope::Scope;
 use super::session::Session;
 use super::{Backend, launch, pause};
 use crate::BackendError;
-use crate::remote::Ending;
+use crate::remote::LinkEnd;
 use crate::wire::{Frame, Link};
 
 /// Programs that fetch the server before they run it.
@@ -32,7 +32,7 @@ pub(super) struct Transport {
 
 enum FarEnd {
     Child(Box<Child>),
-    Remote(Ending),
+    Remote(LinkEnd),
 }
 
 impl Transport {
@@ -53,8 +53,8 @@ impl Transport {
                 (link, FarEnd::Child(Box::new(child)), is_package_runner)
             }
             Target::Remote(remote) => {
-                let (link, ending) = backend.common.remotes.connect(&backend.name, remote);
-                (link, FarEnd::Remote(ending), false)
+                let (link, end) = backend.common.remotes.connect(&backend.name, remote);
+                (link, FarEnd::Remote(end), false)
             }
         };
         let session = Session::new(
@@ -92,9 +92,9 @@ impl Transport {
     /// The cause behind a failed start, or without a symptom, behind the backend's going away.
     pub async fn explain(&mut self, symptom: Option<BackendError>, log: &Log) -> BackendError {
         let mut error = match (&mut self.far_end, symptom) {
-            (FarEnd::Remote(ending), symptom) => {
+            (FarEnd::Remote(end), symptom) => {
                 let closed = || BackendError::new("exited", "the connection was closed");
-                return ending
+                return end
                     .cause()
                     .map(Into::into)
                     .or(symptom)
@@ -110,7 +110,7 @@ impl Transport {
     }
 
     /// Fails the requests in flight, and returns once nothing of the backend is left.
-    pub async fn close(self, cause: BackendError) -> Option<Ending> {
+    pub async fn close(self, cause: BackendError) -> Option<LinkEnd> {
         self.session.close(cause);
         let Link {
             outgoing,
@@ -123,9 +123,9 @@ impl Transport {
                 let (_, ()) = tokio::join!(timeout(CLOSE_WAIT, drain), child.stop());
                 None
             }
-            FarEnd::Remote(ending) => {
+            FarEnd::Remote(end) => {
                 let _ = timeout(CLOSE_WAIT, drain).await;
-                Some(ending)
+                Some(end)
             }
         }
     }

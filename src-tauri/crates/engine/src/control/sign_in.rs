@@ -16,7 +16,7 @@ pub(crate) async fn sign_in(
     RemoteError,
 > {
     let entry = backends.get(name).map_err(unknown)?.entry();
-    let sign_in = backends.common.remotes.sign_in(&entry).await?;
+    let sign_in = backends.common.remotes.sign_in_to(&entry).await?;
     Ok((sign_in.url().to_owned(), async move {
         sign_in.finish().await?;
         backends.restart(&entry.name).map_err(unknown)

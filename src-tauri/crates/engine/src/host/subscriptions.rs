@@ -1,7 +1,6 @@
 //! What a host follows: `resources/subscribe`, and the `subscriptions/listen` stream that replaces it.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures::future::join_all;
 use tokio_util::task::AbortOnDropHandle;
@@ -9,10 +8,12 @@ use tokio_util::task::AbortOnDropHandle;
 use super::announce::{KnownDigests, announce, digest, on_stream};
 use super::{Connection, resources};
 use crate::backend::{Backend, Caller, Failure, Follower, Kind};
+use crate::backoff::Backoff;
 use crate::limits::MAX_SUBSCRIPTIONS;
 use crate::wire::{Id, Message, Object, Outcome, RpcError};
 
-const RESUBSCRIBE_PAUSE: Duration = Duration::from_millis(500);
+/// A server that has just started may not know its resources yet. These span a few minutes.
+const MAX_REFUSALS: usize = 12;
 
 struct Subscription {
     server: Arc<str>,
@@ -121,7 +122,7 @@ async fn follow_on(
         .await
 }
 
-/// Outlasts restarts of the backend. Ends if it is removed or hidden, or no longer knows the resource.
+/// Outlasts restarts of the backend. Ends if it is removed or hidden, or keeps refusing the resource.
 async fn relay_updates(
     connection: &Connection,
     caller: &Arc<dyn Caller>,
@@ -150,19 +151,23 @@ async fn relay_updates(
                 .await;
         }
         drop(follower);
+        let (mut backoff, mut refusals) = (Backoff::for_reopening(), 0);
         follower = loop {
-            tokio::time::sleep(RESUBSCRIBE_PAUSE).await;
+            tokio::time::sleep(backoff.next_pause()).await;
             let view = connection.tools.view();
             let Some(backend) = view.backend(&server) else {
                 return;
             };
             // Its supervisor decides when a failed backend starts again.
-            if backend.trouble(&view.viewer).is_none() {
-                match follow_on(backend, caller, &own_uri).await {
-                    Ok(follower) => break follower,
-                    Err(Failure::Answered(_)) => return,
-                    Err(_) => {}
-                }
+            if backend.trouble(&view.viewer).is_some() {
+                backoff.reset();
+                continue;
+            }
+            match follow_on(backend, caller, &own_uri).await {
+                Ok(follower) => break follower,
+                Err(Failure::Answered(_)) if refusals == MAX_REFUSALS => return,
+                Err(Failure::Answered(_)) => refusals += 1,
+                Err(_) => {}
             }
         };
     }

@@ -1,38 +1,53 @@
 //! Reads the messages of a response, be it JSON or an event stream, within the size limit.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use futures::StreamExt;
-use futures::stream::BoxStream;
+use mcp_router_http::root_cause;
 use reqwest::Response;
 use reqwest::header::{CONTENT_TYPE, HeaderValue};
 use rmcp::transport::common::http_header::EVENT_STREAM_MIME_TYPE;
-use sse_stream::{Sse, SseByteStream};
 
 use super::RemoteError;
 use super::endpoint::Endpoint;
-use super::error::root_cause;
+use super::events::Events;
+use crate::backoff::Backoff;
 use crate::limits::MAX_MESSAGE_BYTES;
-use crate::wire::{Message, Unreadable};
+use crate::wire::salvage::{self, Owner};
+use crate::wire::{LinkFailure, Message, Unreadable};
 
 /// Room for the event's other fields, and for the rest of the last chunk.
-const MAX_EVENT_BYTES: usize = MAX_MESSAGE_BYTES + (1 << 20);
+pub(super) const MAX_EVENT_BYTES: usize = MAX_MESSAGE_BYTES + (1 << 20);
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(1);
+const SHORTEST_RETRY: Duration = Duration::from_millis(250);
 
 /// Where an event stream got to, for resuming it.
 #[derive(Clone, Default)]
-pub(super) struct Cursor {
+pub(super) struct Position {
     pub(super) last_event: Option<HeaderValue>,
     pub(super) retry: Option<Duration>,
 }
 
+impl Position {
+    /// Waits before the stream is opened again: as long as the server asked, if it did.
+    pub(super) async fn wait(&self, backoff: &mut Backoff) {
+        match self.retry {
+            Some(asked) => tokio::time::sleep(asked.max(SHORTEST_RETRY)).await,
+            None => backoff.wait().await,
+        }
+    }
+}
+
+pub(super) enum Received {
+    Message(Message),
+    /// The error to send back for a request of the server's that cannot be read.
+    Refusal(Message),
+}
+
 pub(super) struct Body {
     source: Source,
-    ready: VecDeque<Message>,
-    pub(super) cursor: Cursor,
+    ready: VecDeque<Received>,
+    pub(super) position: Position,
 }
 
 enum Source {
@@ -40,18 +55,18 @@ enum Source {
     Json(Box<JsonText>),
 }
 
-enum Broken {
+pub(super) enum ReadError {
     Connection(String),
     Content(String),
 }
 
-impl From<Unreadable> for Broken {
+impl From<Unreadable> for ReadError {
     fn from(cause: Unreadable) -> Self {
         Self::Content(cause.to_string())
     }
 }
 
-impl Broken {
+impl ReadError {
     fn at(self, endpoint: &Endpoint) -> RemoteError {
         match self {
             Self::Connection(cause) => endpoint.interrupted(cause),
@@ -76,7 +91,7 @@ impl Body {
         Self {
             source,
             ready: VecDeque::new(),
-            cursor: Cursor::default(),
+            position: Position::default(),
         }
     }
 
@@ -100,9 +115,9 @@ impl Body {
     pub(super) async fn next(
         &mut self,
         endpoint: &Endpoint,
-    ) -> Result<Option<Message>, RemoteError> {
+    ) -> Result<Option<Received>, RemoteError> {
         while self.ready.is_empty() {
-            match self.read().await.map_err(|broken| broken.at(endpoint))? {
+            match self.read().await.map_err(|error| error.at(endpoint))? {
                 Some(messages) => self.ready = messages.into(),
                 None => break,
             }
@@ -110,22 +125,22 @@ impl Body {
         Ok(self.ready.pop_front())
     }
 
-    async fn read(&mut self) -> Result<Option<Vec<Message>>, Broken> {
+    async fn read(&mut self) -> Result<Option<Vec<Received>>, ReadError> {
         let event = match &mut self.source {
             Source::Json(json) => return json.next().await,
             Source::Events(events) => events.next().await?,
         };
         let Some(event) = event else { return Ok(None) };
         if let Some(id) = event.id {
-            self.cursor.last_event = id.parse().ok().filter(|_| !id.is_empty());
+            self.position.last_event = id.parse().ok().filter(|_| !id.is_empty());
         }
-        self.cursor.retry = event.retry.map(Duration::from_millis).or(self.cursor.retry);
+        self.position.retry = event
+            .retry
+            .map(Duration::from_millis)
+            .or(self.position.retry);
         match (event.event.as_deref(), event.data) {
-            (Some("endpoint"), _) => Err(Broken::Content("it speaks HTTP+SSE".into())),
-            (None | Some("" | "message"), Some(data)) => match Message::parse(&data) {
-                Err(Unreadable::NotJson(_) | Unreadable::NotJsonRpc) => Ok(Some(Vec::new())),
-                parsed => Ok(Some(parsed?)),
-            },
+            (Some("endpoint"), _) => Err(ReadError::Content("it speaks HTTP+SSE".into())),
+            (None | Some("" | "message"), Some(data)) => Ok(Some(parse_event(&data)?)),
             _ => Ok(Some(Vec::new())),
         }
     }
@@ -138,38 +153,6 @@ impl Body {
     }
 }
 
-struct Events {
-    stream: BoxStream<'static, Result<Sse, sse_stream::Error>>,
-    /// The parser buffers an event however long it is.
-    unparsed: Arc<AtomicUsize>,
-}
-
-impl Events {
-    fn new(response: Response) -> Self {
-        let unparsed = Arc::new(AtomicUsize::new(0));
-        let count = unparsed.clone();
-        let chunks = response.bytes_stream().take_while(move |chunk| {
-            let length = chunk.as_ref().map_or(0, |chunk| chunk.len());
-            std::future::ready(
-                count.fetch_add(length, Ordering::Relaxed) + length <= MAX_EVENT_BYTES,
-            )
-        });
-        let chunks = chunks.map(|chunk| chunk.map_err(reqwest::Error::without_url));
-        Self {
-            stream: SseByteStream::new(chunks).boxed(),
-            unparsed,
-        }
-    }
-
-    async fn next(&mut self) -> Result<Option<Sse>, Broken> {
-        let event = self.stream.next().await.transpose();
-        if self.unparsed.swap(0, Ordering::Relaxed) > MAX_EVENT_BYTES {
-            return Err(Unreadable::TooLarge.into());
-        }
-        event.map_err(|error| Broken::Connection(root_cause(&error)))
-    }
-}
-
 /// One JSON text, or from some servers a stream of them, one on each line.
 struct JsonText {
     response: Response,
@@ -179,13 +162,13 @@ struct JsonText {
 }
 
 impl JsonText {
-    async fn next(&mut self) -> Result<Option<Vec<Message>>, Broken> {
+    async fn next(&mut self) -> Result<Option<Vec<Received>>, ReadError> {
         loop {
             if let Some(messages) = self.first_line() {
                 return Ok(Some(messages));
             }
             let chunk = self.response.chunk().await;
-            match chunk.map_err(|error| Broken::Connection(root_cause(&error.without_url())))? {
+            match chunk.map_err(|error| ReadError::Connection(root_cause(&error.without_url())))? {
                 Some(chunk) if self.text.len() + chunk.len() > MAX_EVENT_BYTES => {
                     return Err(Unreadable::TooLarge.into());
                 }
@@ -199,7 +182,7 @@ impl JsonText {
         }
     }
 
-    fn first_line(&mut self) -> Option<Vec<Message>> {
+    fn first_line(&mut self) -> Option<Vec<Received>> {
         let from = self.searched?;
         let Some(found) = memchr::memchr(b'\n', &self.text[from..]) else {
             self.searched = Some(self.text.len());
@@ -214,6 +197,27 @@ impl JsonText {
     }
 }
 
-fn parse(text: &[u8]) -> Result<Vec<Message>, Unreadable> {
-    Message::parse(&String::from_utf8_lossy(text))
+fn parse(text: &[u8]) -> Result<Vec<Received>, Unreadable> {
+    parse_text(String::from_utf8_lossy(text).trim_start_matches('\u{feff}'))
+}
+
+fn parse_text(text: &str) -> Result<Vec<Received>, Unreadable> {
+    let messages = Message::parse(text)?.into_iter();
+    Ok(messages.map(Received::Message).collect())
+}
+
+/// An event that cannot be read fails the request that it belongs to, and nothing else.
+fn parse_event(data: &str) -> Result<Vec<Received>, Unreadable> {
+    parse_text(data).or_else(|cause| match salvage::owner_of(data.as_bytes()) {
+        Some(Owner::Response(id) | Owner::Empty(id)) => {
+            let failure = Err(LinkFailure::unreadable_answer(&cause).into());
+            Ok(vec![Received::Message(Message::response(id, failure))])
+        }
+        Some(Owner::Request(id)) => {
+            let refusal = Message::response(id, Err((&cause).into()));
+            Ok(vec![Received::Refusal(refusal)])
+        }
+        None if matches!(cause, Unreadable::NotJson(_) | Unreadable::NotJsonRpc) => Ok(Vec::new()),
+        None => Err(cause),
+    })
 }

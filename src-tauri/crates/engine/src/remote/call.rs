@@ -8,6 +8,8 @@ pub(super) struct Call {
     pub(super) id: Id,
     pub(super) method: String,
     pub(super) params: Option<Json>,
+    /// A question whose failure changes nothing: see [`Outgoing::is_probe`](super::outgoing::Outgoing::is_probe).
+    pub(super) is_probe: bool,
 }
 
 impl Call {
@@ -17,6 +19,7 @@ impl Call {
             id: Id::Text(format!("remote-{}", uuid::Uuid::new_v4().simple())),
             method: method.to_owned(),
             params,
+            is_probe: false,
         }
     }
 

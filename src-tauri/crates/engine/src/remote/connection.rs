@@ -13,16 +13,20 @@ use tokio::task::{AbortHandle, JoinSet};
 use super::RemoteError;
 use super::call::Call;
 use super::endpoint::Endpoint;
+use super::error::Failed;
+use super::inbox::Queues;
 use super::legacy::{INITIALIZED, Legacy};
 use super::modern::Modern;
 use crate::wire::{Frame, Id, Link, Message, Object, Outcome, RpcError};
 
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 const NOTICE_TIMEOUT: Duration = Duration::from_secs(60);
+/// A server of both eras that is slower than this is spoken to in the older.
+const PROBE_TIMEOUT: Duration = Duration::from_millis(1500);
 
-enum Done {
-    Request(Id, Result<Outcome, RemoteError>),
-    Handshake(Id, Arc<Legacy>, Outcome),
+enum Finished {
+    Request(Id, Result<Outcome, Failed>),
+    Handshake(Id, Result<(Box<Legacy>, Outcome), RemoteError>),
     Listening(RemoteError),
     Notice,
 }
@@ -31,26 +35,38 @@ struct Running {
     task: AbortHandle,
     is_in_session: bool,
     is_repeatable: bool,
+    is_probe: bool,
 }
 
 struct Connection {
     endpoint: Arc<Endpoint>,
-    deliver: mpsc::Sender<Frame>,
+    queues: Queues,
     modern: Arc<Modern>,
     /// There once `initialize` has been answered.
     legacy: Option<Arc<Legacy>>,
-    tasks: JoinSet<Done>,
+    /// Until then `server/discover` is only a probe, which older servers refuse in every way.
+    has_refused_handshake: bool,
+    tasks: JoinSet<Finished>,
     running: HashMap<Id, Running>,
 }
 
 /// Sets `cause` before the engine can notice a failure that ends the link.
-pub(super) async fn run(endpoint: Endpoint, mut link: Link, cause: &OnceLock<RemoteError>) {
+pub(super) async fn run(
+    endpoint: Endpoint,
+    mut link: Link,
+    reply: mpsc::WeakSender<Frame>,
+    cause: &OnceLock<RemoteError>,
+) {
     let endpoint = Arc::new(endpoint);
     let mut connection = Connection {
         modern: Arc::new(Modern::new(endpoint.clone(), link.outgoing.clone())),
         legacy: None,
         endpoint,
-        deliver: link.outgoing,
+        queues: Queues {
+            deliver: link.outgoing,
+            reply,
+        },
+        has_refused_handshake: false,
         tasks: JoinSet::new(),
         running: HashMap::new(),
     };
@@ -74,7 +90,13 @@ pub(super) async fn run(endpoint: Endpoint, mut link: Link, cause: &OnceLock<Rem
 impl Connection {
     async fn send(&mut self, message: Message) {
         if let Message::Request { id, method, params } = message {
-            return self.start(Call { id, method, params });
+            let is_probe = method == "server/discover" && !self.has_refused_handshake;
+            return self.start(Call {
+                id,
+                method,
+                params,
+                is_probe,
+            });
         }
         if let Message::Notification { method, params } = &message
             && method == "notifications/cancelled"
@@ -97,38 +119,36 @@ impl Connection {
             // Awaited here, so that no request overtakes it.
             notify(legacy.clone(), message).await;
             self.tasks
-                .spawn(async move { Done::Listening(legacy.listen().await) });
+                .spawn(async move { Finished::Listening(legacy.listen().await) });
         } else {
             self.tasks.spawn(notify(legacy, message));
         }
     }
 
     fn start(&mut self, call: Call) {
-        let (id, is_repeatable) = (call.id.clone(), call.is_repeatable());
+        let (id, is_repeatable, is_probe) = (call.id.clone(), call.is_repeatable(), call.is_probe);
         let session = self.legacy.clone().filter(|_| !call.is_modern());
         let is_in_session = session.is_some();
-        let (endpoint, deliver, modern) = (
+        let (endpoint, queues, modern) = (
             self.endpoint.clone(),
-            self.deliver.clone(),
+            self.queues.clone(),
             self.modern.clone(),
         );
         let task = self.tasks.spawn(async move {
             let answer = match session {
                 Some(legacy) => legacy.request(&call).await,
                 None if call.method == "initialize" => {
-                    match Legacy::open(endpoint, deliver, &call).await {
-                        Ok((legacy, outcome)) => {
-                            return Done::Handshake(call.id, Arc::new(legacy), outcome);
-                        }
-                        Err(error) => Err(error),
-                    }
+                    let opened = Legacy::open(endpoint, queues, &call).await;
+                    let opened = opened.map(|(legacy, outcome)| (Box::new(legacy), outcome));
+                    return Finished::Handshake(call.id, opened);
                 }
                 None if endpoint.kind == RemoteKind::Sse => {
                     Ok(Err(RpcError::method_not_found(&call.method)))
                 }
-                None => modern.request(&call).await,
+                None if is_probe => probe(&endpoint, &modern, &call).await.map_err(Failed::from),
+                None => modern.request(&call).await.map_err(Failed::from),
             };
-            Done::Request(call.id, answer)
+            Finished::Request(call.id, answer)
         });
         self.running.insert(
             id,
@@ -136,40 +156,54 @@ impl Connection {
                 task,
                 is_in_session,
                 is_repeatable,
+                is_probe,
             },
         );
     }
 
-    async fn settle(&mut self, done: Done, cause: &OnceLock<RemoteError>) {
+    async fn settle(&mut self, done: Finished, cause: &OnceLock<RemoteError>) {
         let (id, answer) = match done {
-            Done::Notice => return,
-            Done::Listening(error) => return drop(cause.set(error)),
-            Done::Request(id, answer) => (id, answer),
-            Done::Handshake(id, legacy, outcome) => {
-                self.legacy = outcome.is_ok().then_some(legacy);
+            Finished::Notice => return,
+            Finished::Listening(error) => return drop(cause.set(error)),
+            Finished::Request(id, answer) => (id, answer),
+            Finished::Handshake(id, Ok((legacy, outcome))) => {
+                self.has_refused_handshake = outcome.is_err();
+                self.legacy = outcome.is_ok().then(|| legacy.into());
                 (id, Ok(outcome))
             }
+            Finished::Handshake(id, Err(error)) => {
+                self.has_refused_handshake = !error.is_temporary();
+                (id, Err(error.into()))
+            }
         };
-        self.running.remove(&id);
+        let was_probe = self.running.remove(&id).is_some_and(|done| done.is_probe);
         // Calls that are under way have connections of their own, and may still succeed.
-        if let Err(error) = &answer
+        if let Err(Failed { error, .. }) = &answer
             && error.is_fatal()
+            && !was_probe
             && self.running.values().all(|running| running.is_repeatable)
         {
             let _ = cause.set(error.clone());
         }
-        let outcome = answer.unwrap_or_else(|error| Err(error.into()));
+        let outcome = answer.unwrap_or_else(Failed::into_outcome);
         let frame = Frame {
             related: Some(id.clone()),
             message: Message::response(id, outcome),
         };
-        let _ = self.deliver.send(frame).await;
+        let _ = self.queues.deliver.send(frame).await;
     }
 }
 
-async fn notify(legacy: Arc<Legacy>, message: Message) -> Done {
+async fn probe(endpoint: &Endpoint, modern: &Modern, call: &Call) -> Result<Outcome, RemoteError> {
+    // The keyring's time is not the server's.
+    endpoint.token().await?;
+    let answer = tokio::time::timeout(PROBE_TIMEOUT, modern.request(call)).await;
+    answer.map_err(|_| endpoint.unusable("it did not answer in time"))?
+}
+
+async fn notify(legacy: Arc<Legacy>, message: Message) -> Finished {
     if let Ok(Err(error)) = tokio::time::timeout(NOTICE_TIMEOUT, legacy.notify(&message)).await {
         tracing::debug!("a notification or an answer was not delivered: {error}");
     }
-    Done::Notice
+    Finished::Notice
 }

@@ -1,19 +1,22 @@
-//! One HTTP request to a hosted server: its credentials, redirects, pauses and refusals.
+//! One HTTP request to a hosted server: its credentials, cookies, redirects, pauses and refusals.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use mcp_router_config::{Remote, RemoteKind};
+use mcp_router_http::root_cause;
+use parking_lot::Mutex;
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue, LOCATION};
 use reqwest::{Client, Response, StatusCode};
 use url::Url;
 
-use super::error::root_cause;
+use super::cookies::Cookies;
 use super::oauth::{Account, Challenge};
 use super::outgoing::Outgoing;
 use super::pause::retry_after;
 use super::{RemoteError, Shared, refusal};
+use crate::backoff::Backoff;
 
 const MAX_REDIRECTS: usize = 5;
 const MAX_RESENDS: u32 = 3;
@@ -28,6 +31,7 @@ pub(super) struct Endpoint {
     shared: Arc<Shared>,
     client: Client,
     headers: HeaderMap,
+    cookies: Mutex<Cookies>,
     has_answered: AtomicBool,
 }
 
@@ -48,6 +52,7 @@ impl Endpoint {
             kind: remote.kind,
             account: Arc::new(Account::new(shared.clone(), name, &url, remote)),
             client: shared.client().await?,
+            cookies: Mutex::default(),
             has_answered: AtomicBool::new(false),
             shared,
             url,
@@ -65,21 +70,21 @@ impl Endpoint {
 
     /// Gives a successful response, or else the reason why there is none.
     pub(super) async fn send(&self, outgoing: &Outgoing) -> Result<Response, RemoteError> {
-        let mut token = match self.has_own_token() {
-            true => None,
-            false => self.account.token(None).await?,
-        };
+        let mut token = self.token().await?;
+        if outgoing.is_probe {
+            return self.probe(outgoing, token).await;
+        }
         let (mut resends, mut renewed) = (0, false);
+        let mut backoff = Backoff::new(FIRST_RESEND_AFTER, LONGEST_WAIT);
         loop {
-            self.sit_out_pause().await?;
+            self.wait_out_pause().await?;
             let may_resend = resends < MAX_RESENDS;
-            let resend_after = FIRST_RESEND_AFTER * 2u32.pow(resends);
             resends += 1;
             let response = match self.attempt(outgoing, token.as_ref()).await {
                 Ok(response) if response.status().is_success() => return Ok(response),
                 Ok(response) => response,
                 Err(error) if may_resend && self.is_worth_resending(outgoing, &error) => {
-                    tokio::time::sleep(resend_after).await;
+                    tokio::time::sleep(backoff.next_pause()).await;
                     continue;
                 }
                 Err(error) => return Err(error),
@@ -105,8 +110,43 @@ impl Endpoint {
                 }
                 _ => {}
             }
-            return Err(self.refusal(response).await);
+            return Err(self.refusal(outgoing, response).await);
         }
+    }
+
+    /// Reads the sign-in from the keyring, or renews it, if need be.
+    pub(super) async fn token(&self) -> Result<Option<HeaderValue>, RemoteError> {
+        match self.has_own_token() {
+            true => Ok(None),
+            false => self.account.token(None).await,
+        }
+    }
+
+    async fn probe(
+        &self,
+        outgoing: &Outgoing,
+        token: Option<HeaderValue>,
+    ) -> Result<Response, RemoteError> {
+        self.wait_out_pause().await?;
+        match self.attempt(outgoing, token.as_ref()).await? {
+            response if response.status().is_success() => Ok(response),
+            response => Err(self.explain(outgoing, response).await),
+        }
+    }
+
+    pub(super) fn has_cookies(&self) -> bool {
+        !self.cookies.lock().is_empty()
+    }
+
+    /// Forgets the cookies for `attempt`, and for good if it works.
+    pub(super) async fn without_cookies<T, E>(
+        &self,
+        attempt: impl Future<Output = Result<T, E>>,
+    ) -> Result<T, E> {
+        let earlier = std::mem::take(&mut *self.cookies.lock());
+        attempt
+            .await
+            .inspect_err(|_| *self.cookies.lock() = earlier)
     }
 
     /// A server that has answered before may be restarting, or the network still waking up.
@@ -119,7 +159,7 @@ impl Endpoint {
             }
     }
 
-    async fn sit_out_pause(&self) -> Result<(), RemoteError> {
+    async fn wait_out_pause(&self) -> Result<(), RemoteError> {
         match self.shared.pauses.remaining(&self.account.store.key) {
             Some(left) if left > LONGEST_WAIT => {
                 return Err(RemoteError::Busy {
@@ -149,8 +189,11 @@ impl Endpoint {
             if let Some(body) = &outgoing.body {
                 request = request.body(body.clone());
             }
-            let sent = request.headers(headers.clone()).send().await;
+            let mut headers = headers.clone();
+            self.cookies.lock().add_to(&url, &mut headers);
+            let sent = request.headers(headers).send().await;
             let response = sent.map_err(|error| self.failure(error))?;
+            self.cookies.lock().store(&url, response.headers());
             self.has_answered.store(true, Ordering::Relaxed);
             let Some(target) = redirect_target(&response) else {
                 return Ok(response);
@@ -167,7 +210,7 @@ impl Endpoint {
         Err(self.unusable("it redirects in a loop"))
     }
 
-    async fn refusal(&self, response: Response) -> RemoteError {
+    async fn refusal(&self, outgoing: &Outgoing, response: Response) -> RemoteError {
         let challenge = Challenge::of(&response);
         let more_access = challenge.as_ref().is_some_and(Challenge::wants_more_access);
         let is_unauthorized = response.status() == StatusCode::UNAUTHORIZED;
@@ -175,21 +218,28 @@ impl Endpoint {
         let was_given_key = !self.headers.is_empty() || self.url.query().is_some();
         let uses_oauth = !self.has_own_token() && (challenge.is_some() || !was_given_key);
         if uses_oauth && (is_unauthorized || more_access) {
-            return self.account.needs_sign_in(challenge);
+            return self.account.needs_sign_in(challenge).await;
         }
         if is_unauthorized {
             return RemoteError::CredentialsRefused {
                 origin: self.origin(),
             };
         }
-        refusal::explain(self.origin(), response, |text| self.mask(text)).await
+        self.explain(outgoing, response).await
+    }
+
+    async fn explain(&self, outgoing: &Outgoing, response: Response) -> RemoteError {
+        let mask = |text: &str| self.mask(text);
+        refusal::explain(self.origin(), outgoing.id.as_ref(), response, mask).await
     }
 
     /// Error pages like to quote the request.
     fn mask(&self, text: &str) -> String {
         let headers = self.headers.values().filter_map(|v| v.to_str().ok());
         let words = headers.chain(self.url.query()).chain([self.url.path()]);
+        let cookies = self.cookies.lock();
         let private = words.flat_map(|text| text.split([' ', '&', '=', '/']));
+        let private = cookies.values().chain(private);
         private.filter(|word| word.len() >= 8).fold(
             self.shared.redactor.mask(text).into_owned(),
             |text, word| text.replace(word, "***"),

@@ -2,7 +2,7 @@
 
 use reqwest::StatusCode;
 
-use crate::wire::RpcError;
+use crate::wire::{LinkFailure, Outcome, RpcError};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum RemoteError {
@@ -10,16 +10,14 @@ pub enum RemoteError {
     Setup(String),
     #[error("cannot reach {origin}: {cause}. Check the URL, the network and any proxy")]
     Unreachable { origin: String, cause: String },
-    #[error(
-        "the connection to {origin} broke before it answered: {cause}. The request may have run, so it was not sent again"
-    )]
+    #[error("the connection to {origin} broke before it answered: {cause}")]
     Interrupted { origin: String, cause: String },
     #[error("{origin} answered with HTTP {status}{detail}")]
     Status {
         origin: String,
         status: StatusCode,
         detail: String,
-        /// The body, if it is a JSON-RPC error.
+        /// The body, if it is the server's own JSON-RPC error for this request.
         answer: Option<Box<RpcError>>,
     },
     #[error("{origin} gave no usable MCP answer: {cause}")]
@@ -85,8 +83,20 @@ impl RemoteError {
         matches!(self, Self::Status { status, .. } if codes.contains(&status.as_u16()))
     }
 
+    /// False only where the request was never sent, or was turned away unread.
+    fn may_have_run(&self) -> bool {
+        let turned_away = [
+            402, 403, 404, 405, 406, 407, 410, 411, 413, 414, 415, 421, 429, 431,
+        ];
+        match self {
+            Self::Status { .. } => !self.has_status(&turned_away),
+            Self::Interrupted { .. } | Self::Unusable { .. } => true,
+            _ => false,
+        }
+    }
+
     /// Whether the same request may well succeed later.
-    pub(super) fn is_passing(&self) -> bool {
+    pub(super) fn is_temporary(&self) -> bool {
         match self {
             Self::Status { status, .. } => {
                 status.is_server_error() || self.has_status(&[408, 409, 429])
@@ -113,10 +123,44 @@ impl From<RemoteError> for RpcError {
     }
 }
 
-/// The innermost cause is the one that says what happened, and it never quotes the URL.
-pub(super) fn root_cause(mut error: &dyn std::error::Error) -> String {
-    while let Some(source) = error.source() {
-        error = source;
+/// Why one request got no answer, and how far it came.
+pub(super) struct Failed {
+    pub(super) error: RemoteError,
+    may_have_run: bool,
+}
+
+impl Failed {
+    /// `error` is that of a step that had to come first.
+    pub(super) fn before_sending(mut error: RemoteError) -> Self {
+        if let RemoteError::Status { answer, .. } = &mut error {
+            *answer = None;
+        }
+        Self {
+            error,
+            may_have_run: false,
+        }
     }
-    error.to_string()
+
+    pub(super) fn into_outcome(self) -> Outcome {
+        match self.error {
+            RemoteError::Status {
+                answer: Some(answer),
+                ..
+            } => Err(*answer),
+            error => Err(RpcError::from(LinkFailure {
+                code: error.code().into(),
+                message: error.to_string(),
+                may_have_run: self.may_have_run,
+            })),
+        }
+    }
+}
+
+impl From<RemoteError> for Failed {
+    fn from(error: RemoteError) -> Self {
+        Self {
+            may_have_run: error.may_have_run(),
+            error,
+        }
+    }
 }

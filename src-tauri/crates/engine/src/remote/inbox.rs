@@ -6,40 +6,48 @@ use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot};
 
 use super::RemoteError;
-use super::body::Body;
+use super::body::{Body, Received};
 use super::endpoint::Endpoint;
 use crate::wire::{Frame, Id, Message, Outcome};
 
+/// The two directions of the link.
+#[derive(Clone)]
+pub(super) struct Queues {
+    /// To the engine.
+    pub(super) deliver: mpsc::Sender<Frame>,
+    /// To the server. It is weak, so that the link ends when the engine lets go.
+    pub(super) reply: mpsc::WeakSender<Frame>,
+}
+
 pub(super) struct Inbox {
-    deliver: mpsc::Sender<Frame>,
+    queues: Queues,
     waiting: Mutex<HashMap<Id, oneshot::Sender<Outcome>>>,
 }
 
-/// The claim on one request's answer.
-pub(super) struct Awaited<'a> {
+pub(super) struct PendingAnswer<'a> {
     inbox: &'a Inbox,
     id: &'a Id,
     pub(super) answer: oneshot::Receiver<Outcome>,
 }
 
-impl Drop for Awaited<'_> {
+impl Drop for PendingAnswer<'_> {
     fn drop(&mut self) {
         self.inbox.waiting.lock().remove(self.id);
     }
 }
 
 impl Inbox {
-    pub(super) fn new(deliver: mpsc::Sender<Frame>) -> Self {
+    pub(super) fn new(queues: Queues) -> Self {
         Self {
-            deliver,
+            queues,
             waiting: Mutex::default(),
         }
     }
 
-    pub(super) fn expect<'a>(&'a self, id: &'a Id) -> Awaited<'a> {
+    pub(super) fn expect<'a>(&'a self, id: &'a Id) -> PendingAnswer<'a> {
         let (sender, answer) = oneshot::channel();
         self.waiting.lock().insert(id.clone(), sender);
-        Awaited {
+        PendingAnswer {
             inbox: self,
             id,
             answer,
@@ -53,10 +61,19 @@ impl Inbox {
         body: &mut Body,
         request: Option<&Id>,
     ) -> Result<Option<Outcome>, RemoteError> {
-        while let Some(message) = body.next(endpoint).await? {
+        while let Some(received) = body.next(endpoint).await? {
+            let message = match received {
+                Received::Message(message) => message,
+                Received::Refusal(refusal) => {
+                    if let Some(reply) = self.queues.reply.upgrade() {
+                        let _ = reply.try_send(refusal.into());
+                    }
+                    continue;
+                }
+            };
             let Message::Response { id, outcome } = message else {
                 let related = request.cloned();
-                let _ = self.deliver.send(Frame { message, related }).await;
+                let _ = self.queues.deliver.send(Frame { message, related }).await;
                 continue;
             };
             let id = id.map(|id| id.number().map_or(id, Id::from));

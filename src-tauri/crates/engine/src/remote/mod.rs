@@ -2,13 +2,14 @@
 //!
 //! A request is sent again only if it cannot have run, or if running it twice changes nothing.
 
-mod backoff;
 mod body;
 mod call;
 mod client;
 mod connection;
+mod cookies;
 mod endpoint;
 mod error;
+mod events;
 mod inbox;
 mod legacy;
 pub(crate) mod mirrored;
@@ -18,15 +19,16 @@ mod outgoing;
 mod pause;
 mod refusal;
 mod session;
+mod session_settings;
 
 use std::sync::{Arc, OnceLock};
 
 use mcp_router_config::{
-    Backend, Environment, Keyring, Paths, Redactor, Remote, Target, Transport,
+    Backend, Entry, Environment, Keyring, Paths, Redactor, Remote, Target, Transport,
 };
 use tokio::sync::OnceCell;
 
-pub(crate) use client::http_client;
+pub(crate) use client::{http_client, network};
 pub use error::RemoteError;
 pub use oauth::SignIn;
 
@@ -66,28 +68,43 @@ impl Remotes {
     }
 
     /// Nothing is sent before the link's first message.
-    pub(crate) fn connect(&self, name: &str, remote: Remote) -> (Link, Ending) {
+    pub(crate) fn connect(&self, name: &str, remote: Remote) -> (Link, LinkEnd) {
         let (near, far) = Link::pair();
         let store = Store::new(self.0.clone(), name, &remote.url);
-        let ending = Ending {
+        let end = LinkEnd {
             cause: Arc::default(),
-            stamp: store.stamp(),
+            stamp: Arc::default(),
             store,
         };
-        let (shared, name, cause) = (self.0.clone(), name.to_owned(), ending.cause.clone());
+        let (shared, name) = (self.0.clone(), name.to_owned());
+        let (
+            LinkEnd {
+                cause,
+                store,
+                stamp,
+            },
+            reply,
+        ) = (end.clone(), near.outgoing.downgrade());
         tokio::spawn(async move {
+            let _ = stamp.set(store.stamp().await);
             match Endpoint::new(shared, &name, remote).await {
-                Ok(endpoint) => connection::run(endpoint, far, &cause).await,
+                Ok(endpoint) => connection::run(endpoint, far, reply, &cause).await,
                 Err(error) => drop(cause.set(error)),
             }
         });
-        (near, ending)
+        (near, end)
     }
 
     /// Prepares a sign-in. The caller sends the user to [`SignIn::url`].
-    pub async fn sign_in(&self, entry: &Backend) -> Result<SignIn, RemoteError> {
+    pub async fn sign_in_to(&self, entry: &Entry) -> Result<SignIn, RemoteError> {
         let remote = self.resolve(entry).await?;
-        SignIn::begin(Endpoint::new(self.0.clone(), &entry.name, remote).await?).await
+        let endpoint = Endpoint::new(self.0.clone(), &entry.name, remote).await?;
+        SignIn::begin(endpoint, entry.redirect_uri()).await
+    }
+
+    /// [`sign_in_to`](Self::sign_in_to), for an entry without `auth.redirectUri`.
+    pub async fn sign_in(&self, entry: &Backend) -> Result<SignIn, RemoteError> {
+        self.sign_in_to(&entry.clone().into()).await
     }
 
     /// Forgets a backend's tokens, and says whether there were any.
@@ -141,19 +158,21 @@ async fn blocking<T: Send + 'static>(
 
 /// Tells why a link ended.
 #[derive(Clone)]
-pub(crate) struct Ending {
+pub(crate) struct LinkEnd {
     cause: Arc<OnceLock<RemoteError>>,
     store: Store,
-    stamp: Option<String>,
+    /// Of the sign-in that the link began with.
+    stamp: Arc<OnceLock<Option<String>>>,
 }
 
-impl Ending {
+impl LinkEnd {
     pub(crate) fn cause(&self) -> Option<RemoteError> {
         self.cause.get().cloned()
     }
 
     /// Completes once any process has signed in to this backend since the link was made.
     pub(crate) async fn signed_in(&self) {
-        self.store.signed_in_after(self.stamp.as_deref()).await;
+        let stamp = self.stamp.get().and_then(Option::as_deref);
+        self.store.signed_in_after(stamp).await;
     }
 }

@@ -9,12 +9,12 @@ use rmcp::model::ErrorCode;
 use tokio::sync::mpsc;
 
 use super::RemoteError;
-use super::backoff::Backoff;
-use super::body::Body;
+use super::body::{Body, Received};
 use super::call::{Call, lists_may_have_changed};
 use super::endpoint::Endpoint;
 use super::mirrored::{self, Mirror};
 use super::outgoing::Outgoing;
+use crate::backoff::Backoff;
 use crate::limits::MAX_LIST_PAGES;
 use crate::wire::{Frame, Message, Object, Outcome, revision};
 
@@ -85,7 +85,7 @@ impl Modern {
 
     /// Listens again whenever the stream breaks.
     async fn listen(&self, call: &Call) -> Result<Outcome, RemoteError> {
-        let mut backoff = Backoff::new();
+        let mut backoff = Backoff::for_reopening();
         let mut had_gap = false;
         loop {
             let listened = async {
@@ -96,10 +96,10 @@ impl Modern {
                 self.read(call, body).await
             };
             match listened.await {
-                Err(error) if error.is_passing() => had_gap = true,
+                Err(error) if error.is_temporary() => had_gap = true,
                 ended => return ended,
             }
-            backoff.wait(None).await;
+            backoff.wait().await;
         }
     }
 
@@ -110,7 +110,7 @@ impl Modern {
     async fn post(&self, call: &Call) -> Result<Body, RemoteError> {
         let headers = self.headers(&call.method, &call.params());
         let url = &self.endpoint.url;
-        let outgoing = Outgoing::post(url, headers, call.body(), call.is_repeatable());
+        let outgoing = Outgoing::call(url, headers, call);
         self.endpoint.send(&outgoing).await.map(Body::new)
     }
 
@@ -124,7 +124,11 @@ impl Modern {
     }
 
     async fn read(&self, call: &Call, mut body: Body) -> Result<Outcome, RemoteError> {
-        while let Some(message) = body.next(&self.endpoint).await? {
+        while let Some(received) = body.next(&self.endpoint).await? {
+            // In this revision a server sends no requests, so there is none to refuse.
+            let Received::Message(message) = received else {
+                continue;
+            };
             if let Message::Response { outcome, .. } = message {
                 body.drain();
                 return Ok(outcome);

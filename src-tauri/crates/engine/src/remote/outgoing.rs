@@ -6,6 +6,9 @@ use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderValue};
 use rmcp::transport::common::http_header::{EVENT_STREAM_MIME_TYPE, JSON_MIME_TYPE};
 use url::Url;
 
+use super::call::Call;
+use crate::wire::Id;
+
 pub(super) struct Outgoing {
     pub(super) method: Method,
     pub(super) url: Url,
@@ -13,19 +16,30 @@ pub(super) struct Outgoing {
     pub(super) body: Option<Bytes>,
     /// Whether it may be sent again even though it may have run.
     pub(super) repeatable: bool,
+    /// It is sent once, and a refusal starts no pause, no renewal of the token and no sign-in.
+    pub(super) is_probe: bool,
+    /// Of the JSON-RPC request in the body.
+    pub(super) id: Option<Id>,
 }
 
 impl Outgoing {
-    pub(super) fn post(url: &Url, mut headers: HeaderMap, body: Bytes, repeatable: bool) -> Self {
+    pub(super) fn call(url: &Url, headers: HeaderMap, call: &Call) -> Self {
+        Self {
+            repeatable: call.is_repeatable(),
+            is_probe: call.is_probe,
+            id: Some(call.id.clone()),
+            ..Self::post(url, headers, call.body())
+        }
+    }
+
+    pub(super) fn post(url: &Url, mut headers: HeaderMap, body: Bytes) -> Self {
         let either = HeaderValue::from_static("application/json, text/event-stream");
         headers.insert(ACCEPT, either);
         headers.insert(CONTENT_TYPE, HeaderValue::from_static(JSON_MIME_TYPE));
         Self {
-            method: Method::POST,
-            url: url.clone(),
-            headers,
             body: Some(body),
-            repeatable,
+            repeatable: false,
+            ..Self::without_body(Method::POST, url, headers)
         }
     }
 
@@ -45,6 +59,8 @@ impl Outgoing {
             headers,
             body: None,
             repeatable: true,
+            is_probe: false,
+            id: None,
         }
     }
 }

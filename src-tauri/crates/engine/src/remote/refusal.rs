@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use reqwest::Response;
+use reqwest::{Response, StatusCode};
+use rmcp::model::ErrorCode;
 
 use super::RemoteError;
 use super::pause::retry_after;
-use crate::wire::{Message, RpcError};
+use crate::wire::{Id, Message, RpcError};
 
 const MAX_BODY_BYTES: usize = 1 << 20;
 const BODY_TIMEOUT: Duration = Duration::from_secs(5);
@@ -14,6 +15,7 @@ const QUOTED_CHARS: usize = 300;
 
 pub(super) async fn explain(
     origin: String,
+    request: Option<&Id>,
     mut response: Response,
     mask: impl Fn(&str) -> String,
 ) -> RemoteError {
@@ -27,12 +29,12 @@ pub(super) async fn explain(
     };
     let _ = tokio::time::timeout(BODY_TIMEOUT, read).await;
     let body = String::from_utf8_lossy(&body);
-    let answer = rpc_error(&body).map(|mut answer| {
+    let answer = rpc_error(&body).map(|(id, mut answer)| {
         answer.message = mask(&answer.message);
-        Box::new(answer)
+        (id, answer)
     });
     let reason = match &answer {
-        Some(answer) => answer.message.clone(),
+        Some((_, answer)) => answer.message.clone(),
         None if body.trim_start().starts_with('<') => String::new(),
         None => mask(&body),
     };
@@ -44,6 +46,15 @@ pub(super) async fn explain(
     if let Some(pause) = retry_after(response.headers()) {
         detail += &format!(". It asks to try again in {} s", pause.as_secs());
     }
+    let is_own = |(id, error): &(Option<Id>, RpcError)| {
+        let id = id.clone().map(|id| id.number().map_or(id, Id::from));
+        is_the_servers_own(
+            response.status(),
+            id.is_some() && id.as_ref() == request,
+            error,
+        )
+    };
+    let answer = answer.filter(is_own).map(|(_, error)| Box::new(error));
     RemoteError::Status {
         origin,
         status: response.status(),
@@ -52,9 +63,20 @@ pub(super) async fn explain(
     }
 }
 
-fn rpc_error(body: &str) -> Option<RpcError> {
+/// Gateways and transports word their refusals as JSON-RPC errors too.
+fn is_the_servers_own(status: StatusCode, has_the_requests_id: bool, error: &RpcError) -> bool {
+    let of_the_protocol = [
+        ErrorCode::HEADER_MISMATCH,
+        ErrorCode::MISSING_REQUIRED_CLIENT_CAPABILITY,
+        ErrorCode::UNSUPPORTED_PROTOCOL_VERSION,
+    ];
+    matches!(status.as_u16(), 400 | 404 | 422 | 500)
+        && (has_the_requests_id || of_the_protocol.into_iter().any(|code| error.is(code)))
+}
+
+fn rpc_error(body: &str) -> Option<(Option<Id>, RpcError)> {
     match Message::parse(body).ok()?.pop()? {
-        Message::Response { outcome, .. } => outcome.err(),
+        Message::Response { id, outcome } => Some((id, outcome.err()?)),
         _ => None,
     }
 }

@@ -1,25 +1,36 @@
 //! One session with a server of 2025-11-25 or earlier, over Streamable HTTP or HTTP+SSE.
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, HeaderValue};
-use tokio::sync::{mpsc, watch};
+use rmcp::model::ErrorCode;
+use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
 use super::RemoteError;
-use super::backoff::Backoff;
-use super::body::{Body, Cursor};
+use super::body::{Body, Position};
 use super::call::{Call, encode};
 use super::endpoint::Endpoint;
-use super::inbox::Inbox;
+use super::inbox::{Inbox, Queues};
 use super::mirrored::{LAST_EVENT, SESSION, VERSION};
 use super::outgoing::Outgoing;
-use crate::wire::{Frame, Message, Object, Outcome};
+use crate::backoff::Backoff;
+use crate::wire::{Message, Object, Outcome};
 
 /// Attempts in a row to resume a request's stream that bring nothing new.
 const MAX_FRUITLESS_RESUMES: usize = 5;
+const CHECK_TIMEOUT: Duration = Duration::from_secs(3);
+
+#[derive(Clone)]
+pub(super) enum Health {
+    Good,
+    /// Something has failed, and nothing has been checked since.
+    InDoubt,
+    Ended(RemoteError),
+}
 
 pub(super) struct Session {
     endpoint: Arc<Endpoint>,
@@ -27,29 +38,25 @@ pub(super) struct Session {
     post_url: Url,
     id: OnceLock<HeaderValue>,
     version: OnceLock<HeaderValue>,
-    /// Why the session is over, once it is.
-    end: watch::Sender<Option<RemoteError>>,
+    health: watch::Sender<Health>,
     /// Reads the one stream of HTTP+SSE, with which such a session lives and dies.
     sse_reader: Option<AbortOnDropHandle<()>>,
 }
 
 impl Session {
-    pub(super) fn streamable(endpoint: Arc<Endpoint>, deliver: mpsc::Sender<Frame>) -> Self {
+    pub(super) fn streamable(endpoint: Arc<Endpoint>, queues: Queues) -> Self {
         Self {
             post_url: endpoint.url.clone(),
             endpoint,
-            inbox: Arc::new(Inbox::new(deliver)),
+            inbox: Arc::new(Inbox::new(queues)),
             id: OnceLock::new(),
             version: OnceLock::new(),
-            end: watch::Sender::new(None),
+            health: watch::Sender::new(Health::Good),
             sse_reader: None,
         }
     }
 
-    pub(super) async fn sse(
-        endpoint: Arc<Endpoint>,
-        deliver: mpsc::Sender<Frame>,
-    ) -> Result<Self, RemoteError> {
+    pub(super) async fn sse(endpoint: Arc<Endpoint>, queues: Queues) -> Result<Self, RemoteError> {
         let open = Outgoing::get(&endpoint.url, HeaderMap::new());
         let response = endpoint.send(&open).await?;
         let base = response.url().clone();
@@ -63,13 +70,13 @@ impl Session {
                 target: post_url.origin().ascii_serialization(),
             });
         }
-        let mut session = Self::streamable(endpoint.clone(), deliver);
-        let (inbox, end) = (session.inbox.clone(), session.end.clone());
+        let mut session = Self::streamable(endpoint.clone(), queues);
+        let (inbox, health) = (session.inbox.clone(), session.health.clone());
         session.post_url = post_url;
         session.sse_reader = Some(AbortOnDropHandle::new(tokio::spawn(async move {
             let broken = inbox.read(&endpoint, &mut body, None).await.err();
             let closed = || endpoint.interrupted("the server closed it");
-            end.send_replace(Some(broken.unwrap_or_else(closed)));
+            health.send_replace(Health::Ended(broken.unwrap_or_else(closed)));
         })));
         Ok(session)
     }
@@ -85,9 +92,8 @@ impl Session {
     }
 
     pub(super) async fn request(&self, call: &Call) -> Result<Outcome, RemoteError> {
-        let mut awaited = self.inbox.expect(&call.id);
-        let url = &self.post_url;
-        let post = Outgoing::post(url, self.headers(), call.body(), call.is_repeatable());
+        let mut pending = self.inbox.expect(&call.id);
+        let post = Outgoing::call(&self.post_url, self.headers(), call);
         let response = self.endpoint.send(&post).await?;
         if let Some(id) = response.headers().get(SESSION) {
             let _ = self.id.set(id.clone());
@@ -100,17 +106,17 @@ impl Session {
         };
         tokio::select! {
             biased;
-            Ok(outcome) = &mut awaited.answer => Ok(outcome),
+            Ok(outcome) = &mut pending.answer => Ok(outcome),
             answer = on_own_stream => answer,
         }
     }
 
     /// Reads a request's stream up to its answer, resuming it where the server allows that.
     async fn follow(&self, call: &Call, mut body: Body) -> Result<Outcome, RemoteError> {
-        let mut backoff = Backoff::new();
+        let mut backoff = Backoff::for_reopening();
         let mut fruitless = 0;
         loop {
-            let resumed_at = body.cursor.last_event.clone();
+            let resumed_at = body.position.last_event.clone();
             let broken = match self
                 .inbox
                 .read(&self.endpoint, &mut body, Some(&call.id))
@@ -123,22 +129,22 @@ impl Session {
                 Ok(None) => self.endpoint.interrupted("the server closed it"),
                 Err(error) => error,
             };
-            let cursor = body.cursor;
-            if cursor.last_event.is_none() || !broken.is_passing() {
+            let position = body.position;
+            if position.last_event.is_none() || !broken.is_temporary() {
                 return Err(broken);
             }
             // A server that sets `retry` closes idle streams on purpose, for as long as the call runs.
-            if cursor.last_event != resumed_at || cursor.retry.is_some() {
+            if position.last_event != resumed_at || position.retry.is_some() {
                 fruitless = 0;
             }
             // Whatever goes wrong now, the request may have run: the first error stands.
             body = loop {
                 fruitless += 1;
-                backoff.wait(cursor.retry).await;
-                match self.open_stream(&cursor).await {
+                position.wait(&mut backoff).await;
+                match self.open_stream(&position).await {
                     _ if fruitless > MAX_FRUITLESS_RESUMES => return Err(broken),
                     Ok(body) => break body,
-                    Err(error) if error.is_passing() => {}
+                    Err(error) if error.is_temporary() => {}
                     Err(_) => return Err(broken),
                 }
             };
@@ -147,95 +153,123 @@ impl Session {
 
     /// Sends a notification or an answer.
     pub(super) async fn notify(&self, message: &Message) -> Result<(), RemoteError> {
-        let post = Outgoing::post(&self.post_url, self.headers(), encode(message), false);
+        let post = Outgoing::post(&self.post_url, self.headers(), encode(message));
         self.endpoint.send(&post).await.map(drop)
     }
 
-    /// Receives what the server says outside of any request, until the session is over.
+    /// Receives what the server says outside of any request. Returns if it has no stream for that.
     pub(super) async fn listen(&self) {
-        tokio::select! {
-            _ = self.ended() => {}
-            Some(cause) = self.keep_stream_open(), if self.sse_reader.is_none() => self.end(cause),
+        if self.sse_reader.is_some() {
+            return;
         }
-    }
-
-    /// `None` if the server offers no such stream; else the sign that it has dropped the session.
-    async fn keep_stream_open(&self) -> Option<RemoteError> {
-        let (mut cursor, mut backoff) = (Cursor::default(), Backoff::new());
+        let (mut position, mut backoff) = (Position::default(), Backoff::for_reopening());
         let mut was_open = false;
         loop {
-            match self.open_stream(&cursor).await {
+            match self.open_stream(&position).await {
                 Ok(mut body) => {
                     was_open = true;
                     let read = self.inbox.read(&self.endpoint, &mut body, None).await;
-                    let may_resume = read.err().is_none_or(|error| error.is_passing());
-                    cursor = if may_resume {
-                        body.cursor
+                    let may_resume = read.err().is_none_or(|error| error.is_temporary());
+                    position = if may_resume {
+                        body.position
                     } else {
-                        Cursor::default()
+                        Position::default()
                     };
                 }
-                Err(error) if error.is_passing() => cursor.retry = None,
-                Err(error) if was_open && self.is_forgotten(&error).await => return Some(error),
-                Err(_) if cursor.last_event.is_some() => cursor = Cursor::default(),
-                Err(_) => return None,
+                Err(error) if error.is_temporary() => {
+                    position.retry = None;
+                    if was_open {
+                        self.doubt();
+                    }
+                }
+                Err(error) if was_open && !error.has_status(&[405]) => {
+                    position = Position::default();
+                    self.doubt();
+                }
+                Err(_) => return,
             }
-            backoff.wait(cursor.retry).await;
+            position.wait(&mut backoff).await;
         }
     }
 
-    async fn open_stream(&self, cursor: &Cursor) -> Result<Body, RemoteError> {
+    async fn open_stream(&self, position: &Position) -> Result<Body, RemoteError> {
         let mut headers = self.headers();
-        headers.extend(cursor.last_event.clone().map(|id| (LAST_EVENT, id)));
+        headers.extend(position.last_event.clone().map(|id| (LAST_EVENT, id)));
         let open = Outgoing::get(&self.post_url, headers);
         let mut body = Body::new(self.endpoint.send(&open).await?);
         if !body.is_event_stream() {
             return Err(self.endpoint.unusable("it opened no event stream"));
         }
-        body.cursor = cursor.clone();
+        body.position = position.clone();
         Ok(body)
     }
 
-    /// Whether `refusal` means that the server no longer knows this session.
-    ///
-    /// The specification asks for 404, but many servers say 400, as they do for a bad request.
-    /// A ping that is refused too tells the two apart.
-    pub(super) async fn is_forgotten(&self, refusal: &RemoteError) -> bool {
-        let has_state = self.id.get().is_some() || self.sse_reader.is_some();
-        let is_refusal = |error: &RemoteError| error.has_status(&[400, 404, 410]);
-        if !has_state || !is_refusal(refusal) {
-            return false;
+    pub(super) fn health(&self) -> Health {
+        self.health.borrow().clone()
+    }
+
+    pub(super) async fn unhealthy(&self) {
+        let mut health = self.health.subscribe();
+        let _ = health
+            .wait_for(|health| !matches!(health, Health::Good))
+            .await;
+    }
+
+    /// Has the session checked before its next request, unless the server keeps none.
+    pub(super) fn doubt(&self) {
+        if self.id.get().is_some() || self.sse_reader.is_some() {
+            self.set_health_unless_ended(Health::InDoubt);
         }
-        let ping = self.request(&Call::own("ping", None)).await;
-        ping.is_err_and(|error| is_refusal(&error))
+    }
+
+    /// Whether anything works in the session. Some servers fail every ping, so a list is tried too.
+    pub(super) async fn still_works(&self) -> bool {
+        for method in ["ping", "tools/list"] {
+            let check = Call {
+                is_probe: true,
+                ..Call::own(method, None)
+            };
+            let works = match tokio::time::timeout(CHECK_TIMEOUT, self.request(&check)).await {
+                // A server that is only busy keeps its session, and what it holds in it.
+                Ok(Ok(Ok(_))) | Err(_) => true,
+                Ok(Ok(Err(error))) => error.is(ErrorCode::METHOD_NOT_FOUND),
+                Ok(Err(_)) => false,
+            };
+            if works {
+                return self.set_health_unless_ended(Health::Good);
+            }
+        }
+        false
     }
 
     pub(super) fn end(&self, cause: RemoteError) {
-        self.end.send_replace(Some(cause));
+        self.set_health_unless_ended(Health::Ended(cause));
     }
 
-    pub(super) fn has_ended(&self) -> bool {
-        self.end.borrow().is_some()
+    fn set_health_unless_ended(&self, new: Health) -> bool {
+        self.health.send_if_modified(|health| {
+            let is_open = !matches!(health, Health::Ended(_));
+            if is_open {
+                *health = new;
+            }
+            is_open
+        })
     }
 
     /// What a request that was accepted, and is still unanswered, fails with.
     async fn ended(&self) -> RemoteError {
-        let mut end = self.end.subscribe();
-        let cause = end
-            .wait_for(Option::is_some)
-            .await
-            .map(|cause| cause.clone());
-        match cause {
-            Ok(Some(cause @ (RemoteError::Interrupted { .. } | RemoteError::Unusable { .. }))) => {
-                cause
+        let mut health = self.health.subscribe();
+        loop {
+            if let Health::Ended(cause) = self.health() {
+                return cause;
             }
-            _ => self.endpoint.interrupted("the session ended"),
+            let _ = health.changed().await;
         }
     }
 
     /// Lets the server free what it holds for the session.
     pub(super) async fn close(&self) {
-        if self.id.get().is_some() && !self.has_ended() {
+        if self.id.get().is_some() && !matches!(self.health(), Health::Ended(_)) {
             let delete = Outgoing::delete(&self.post_url, self.headers());
             let _ = self.endpoint.send(&delete).await;
         }

@@ -8,6 +8,7 @@ use mcp_router_encoder::{CachedEncoder, Endpoint, MiniLm, ModelFiles, ModelHub, 
 use mcp_router_routing::{EncodeError, Encoder};
 use tokio_util::sync::CancellationToken;
 
+use crate::remote::network;
 use crate::services::Services;
 
 pub(super) type Cause = Box<dyn std::error::Error + Send + Sync>;
@@ -46,7 +47,7 @@ pub(super) fn load(
                 .transpose()?;
             redactor.add_all(api_key.as_slice());
             return Ok(Arc::new(CachedEncoder::new(
-                Endpoint::connect(base_url, model, api_key)?,
+                Endpoint::connect_through(&network(environment), base_url, model, api_key)?,
                 &paths.cache_dir,
             )));
         }

@@ -13,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::encoders::{self, Cause, Stoppable};
 use crate::EncoderState;
+use crate::backoff::Backoff;
 use crate::catalogue::{Catalogue, Snapshot};
 
 /// Lists arrive in bursts, and each would start the indexing again.
@@ -139,10 +140,12 @@ impl Semantic {
     }
 
     async fn index_with_retries(self: &Arc<Self>, inputs: &EncoderInputs) {
-        let (services, mut pause) = (&self.catalogue.services, FIRST_RETRY);
+        let services = &self.catalogue.services;
+        let mut backoff = Backoff::new(FIRST_RETRY, LAST_RETRY);
         loop {
             let cause = self.index_until_failure(inputs.clone()).await;
             let message = services.redactor.mask(&cause.to_string()).into_owned();
+            let pause = backoff.next_pause();
             if pause == FIRST_RETRY {
                 tracing::warn!("routing goes by words alone for now: {message}");
             }
@@ -150,7 +153,6 @@ impl Semantic {
             if timeout(pause, self.retry.notified()).await.is_ok() {
                 self.enter(EncoderState::Indexing);
             }
-            pause = (pause * 2).min(LAST_RETRY);
         }
     }
 

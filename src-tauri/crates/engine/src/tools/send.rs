@@ -49,5 +49,9 @@ pub(super) async fn call(
         Err(Failure::Answered(error)) => (CallOutcome::Failed, Err(error)),
         Err(cause @ Failure::Timeout(_)) => (CallOutcome::Timeout, lost(&cause)),
         Err(cause @ Failure::Down(_)) => (CallOutcome::Failed, lost(&cause)),
+        Err(Failure::NotRun(cause)) => {
+            let text = format!("The server \"{name}\" did not run the call: {cause}");
+            (CallOutcome::Failed, Ok(error_result(&text)))
+        }
     }
 }

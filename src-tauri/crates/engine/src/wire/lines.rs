@@ -5,7 +5,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
 use super::salvage::{self, EDGE_BYTES, Owner};
-use super::{Frame, Link, Message, RpcError, Unreadable};
+use super::{Frame, Link, LinkFailure, Message, RpcError, Unreadable};
 use crate::limits::MAX_MESSAGE_BYTES;
 
 const BUFFER_BYTES: usize = 32 << 10;
@@ -120,12 +120,16 @@ impl Inbox {
     }
 
     async fn refuse(&self, line: &[u8], cause: &Unreadable) {
-        let edge = line.len().min(EDGE_BYTES);
         let outcome = Err(RpcError::from(cause));
-        let id = match (
-            salvage::owner(&line[..edge], &line[line.len() - edge..]),
-            &self.garbage,
-        ) {
+        let id = match (salvage::owner_of(line), &self.garbage) {
+            (Some(Owner::Response(id) | Owner::Empty(id)), Garbage::Report(_)) => {
+                let failure = Err(LinkFailure::unreadable_answer(cause).into());
+                return drop(
+                    self.deliver
+                        .send(Message::response(id, failure).into())
+                        .await,
+                );
+            }
             (Some(Owner::Response(id)), _) => {
                 let _ = self
                     .deliver
@@ -134,7 +138,7 @@ impl Inbox {
                 return;
             }
             (Some(Owner::Request(id)), _) => Some(id),
-            (None, Garbage::Refuse) => None,
+            (_, Garbage::Refuse) => None,
             (None, Garbage::Report(report)) => return report(&String::from_utf8_lossy(line)),
         };
         if let Some(reply) = self.reply.upgrade() {

@@ -4,8 +4,17 @@ use rmcp::model::ErrorCode;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use super::Json;
+use super::{Json, Object, RpcError, lenient};
 use crate::limits::{MAX_BATCH_LENGTH, MAX_MESSAGE_BYTES, MAX_NESTING};
+
+/// The members that make a result a list or a greeting.
+const DESCRIBING_MEMBERS: [&str; 5] = [
+    "tools",
+    "prompts",
+    "resources",
+    "resourceTemplates",
+    "capabilities",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -27,53 +36,6 @@ impl Id {
 impl From<u64> for Id {
     fn from(number: u64) -> Self {
         Self::Number(number.into())
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
-#[error("{message}")]
-pub struct RpcError {
-    #[serde(default)]
-    pub code: i64,
-    #[serde(default)]
-    pub message: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub data: Option<Json>,
-}
-
-impl RpcError {
-    pub fn new(code: ErrorCode, message: impl ToString) -> Self {
-        Self {
-            code: code.0.into(),
-            message: message.to_string(),
-            data: None,
-        }
-    }
-
-    pub fn internal(message: impl ToString) -> Self {
-        Self::new(ErrorCode::INTERNAL_ERROR, message)
-    }
-
-    pub fn invalid_params(message: impl ToString) -> Self {
-        Self::new(ErrorCode::INVALID_PARAMS, message)
-    }
-
-    pub fn method_not_found(method: &str) -> Self {
-        Self::new(
-            ErrorCode::METHOD_NOT_FOUND,
-            format!("Method not found: {method}"),
-        )
-    }
-
-    pub fn with_data(self, data: &impl Serialize) -> Self {
-        Self {
-            data: Some(super::json(data)),
-            ..self
-        }
-    }
-
-    pub fn is(&self, code: ErrorCode) -> bool {
-        self.code == i64::from(code.0)
     }
 }
 
@@ -138,7 +100,7 @@ struct Incoming {
     params: Option<Json>,
     #[serde(default, deserialize_with = "even_if_null")]
     result: Option<Json>,
-    error: Option<RpcError>,
+    error: Option<Json>,
 }
 
 fn even_if_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Json>, D::Error> {
@@ -162,7 +124,7 @@ impl TryFrom<Incoming> for Message {
             (None, Some(method), ..) => Ok(Self::Notification { method, params }),
             (id, None, _, Some(error)) => Ok(Self::Response {
                 id,
-                outcome: Err(error),
+                outcome: Err(RpcError::read(&error)),
             }),
             (id @ Some(_), None, Some(result), None) => Ok(Self::Response {
                 id,
@@ -204,9 +166,10 @@ impl Message {
         if is_too_deep(text.as_bytes()) {
             return Err(Unreadable::TooDeep);
         }
-        let one = |text| Self::try_from(serde_json::from_str::<Incoming>(text)?);
         if !text.trim_start().starts_with('[') {
-            return Ok(vec![one(text)?]);
+            let message =
+                Self::one(text).or_else(|cause| Self::with_finite_numbers(text).ok_or(cause));
+            return Ok(vec![message?]);
         }
         // Counted first, because a parsed message takes many times the room of a short one's text.
         let items: Vec<serde::de::IgnoredAny> = serde_json::from_str(text)?;
@@ -218,7 +181,25 @@ impl Message {
         if batch.is_empty() || !batch.iter().all(|item| item.get().starts_with('{')) {
             return Err(Unreadable::NotJsonRpc);
         }
-        batch.iter().map(|item| one(item.get())).collect()
+        batch.iter().map(|item| Self::one(item.get())).collect()
+    }
+
+    fn one(text: &str) -> Result<Self, Unreadable> {
+        serde_json::from_str::<Incoming>(text)?.try_into()
+    }
+
+    /// One `NaN` does not cost a server a whole list, nor an error its words. A result that is
+    /// only relayed is never altered, so there it makes the message unreadable.
+    fn with_finite_numbers(text: &str) -> Option<Self> {
+        let message = Self::one(&lenient::finite_numbers(text)?).ok()?;
+        let Self::Response { outcome, .. } = &message else {
+            return None;
+        };
+        let describes = |result: &Json| {
+            let members = Object::of(Some(result));
+            !members.has("content") && DESCRIBING_MEMBERS.iter().any(|key| members.has(key))
+        };
+        outcome.as_ref().map_or(true, describes).then_some(message)
     }
 
     /// Appends the message as JSON on one line, without a line end.

@@ -4,16 +4,21 @@
 
 pub(crate) mod content;
 pub(crate) mod identity;
+pub(crate) mod lenient;
 mod lines;
 mod link;
+mod link_failure;
 mod message;
 mod object;
 mod outbox;
 pub mod revision;
-mod salvage;
+mod rpc_error;
+pub(crate) mod salvage;
 
 pub use lines::{Garbage, over_lines};
 pub use link::{Frame, Link};
-pub use message::{Id, Message, Outcome, RpcError, Unreadable};
+pub(crate) use link_failure::LinkFailure;
+pub use message::{Id, Message, Outcome, Unreadable};
 pub use object::{Json, Object, json};
 pub(crate) use outbox::Outbox;
+pub use rpc_error::RpcError;

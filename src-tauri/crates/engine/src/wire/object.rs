@@ -4,6 +4,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::lenient;
+
 /// JSON text, exactly as its sender wrote it.
 pub type Json = Box<RawValue>;
 
@@ -20,7 +22,7 @@ pub struct Object(IndexMap<String, Json>);
 impl Object {
     /// `None` for anything but an object.
     pub fn parse(raw: &RawValue) -> Option<Self> {
-        serde_json::from_str(raw.get()).ok()
+        lenient::read(raw.get()).ok()
     }
 
     /// The members of a message's `params`; none if they are absent or no object.
@@ -32,9 +34,9 @@ impl Object {
         self.0.get(key).map(AsRef::as_ref)
     }
 
-    /// `None` if the key is absent or of another type.
+    /// `None` if the key is absent or of another type. Half a surrogate pair reads as U+FFFD.
     pub fn get<'a, T: Deserialize<'a>>(&'a self, key: &str) -> Option<T> {
-        serde_json::from_str(self.0.get(key)?.get()).ok()
+        lenient::read(self.0.get(key)?.get()).ok()
     }
 
     pub fn text(&self, key: &str) -> Option<String> {

@@ -6,31 +6,41 @@ use super::Id;
 pub(super) const EDGE_BYTES: usize = 256;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Owner {
+pub(crate) enum Owner {
     Request(Id),
     Response(Id),
+    /// An id with no method and no payload, as JavaScript writes a result that is `undefined`.
+    Empty(Id),
+}
+
+pub(crate) fn owner_of(text: &[u8]) -> Option<Owner> {
+    let edge = text.len().min(EDGE_BYTES);
+    owner(&text[..edge], &text[text.len() - edge..])
 }
 
 /// SDKs write the id either before the payload or last of all.
-pub(super) fn owner(head: &[u8], tail: &[u8]) -> Option<Owner> {
+fn owner(head: &[u8], tail: &[u8]) -> Option<Owner> {
     let (head, tail) = (String::from_utf8_lossy(head), String::from_utf8_lossy(tail));
     // A log line may quote a message, after some words or under a key of its own.
     let first_key = head.trim_start().strip_prefix('{')?.split('"').nth(1)?;
     if !["jsonrpc", "id", "method", "params", "result", "error"].contains(&first_key) {
         return None;
     }
-    let (payload_at, key) = ["\"params\"", "\"result\"", "\"error\""]
+    if !head.contains("\"jsonrpc\"") && !tail.contains("\"jsonrpc\"") {
+        return None;
+    }
+    let payload = ["\"params\"", "\"result\"", "\"error\""]
         .into_iter()
         .filter_map(|key| Some((head.find(key)?, key)))
-        .min()?;
+        .min();
+    let Some((payload_at, key)) = payload else {
+        let id = last_id(&head).filter(|_| !head.contains("\"method\""));
+        return id.map(Owner::Empty);
+    };
     let id = last_id(&head[..payload_at]).or_else(|| last_id(tail.rsplit(['}', ']']).nth(1)?))?;
-    let is_protocol = head.contains("\"jsonrpc\"") || tail.contains("\"jsonrpc\"");
-    is_protocol.then(|| {
-        if key == "\"params\"" {
-            Owner::Request(id)
-        } else {
-            Owner::Response(id)
-        }
+    Some(match key {
+        "\"params\"" => Owner::Request(id),
+        _ => Owner::Response(id),
     })
 }
 

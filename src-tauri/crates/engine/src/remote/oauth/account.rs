@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use mcp_router_config::{Auth, Remote};
+use mcp_router_http::root_cause;
 use reqwest::header::HeaderValue;
 use rmcp::transport::auth::{AuthorizationMetadataResolution, OAuthClientConfig};
 use rmcp::transport::{AuthError, AuthorizationManager, CredentialStore, InMemoryCredentialStore};
 use url::Url;
 
+use super::http::OAuthHttp;
 use super::store::Grant;
 use super::{Challenge, Store};
-use crate::remote::client::is_customised;
-use crate::remote::error::root_cause;
-use crate::remote::{RemoteError, Shared};
+use crate::remote::{RemoteError, Shared, network};
 
 const STEP_TIMEOUT: Duration = Duration::from_secs(45);
 const QUOTED_CHARS: usize = 400;
@@ -23,10 +23,10 @@ pub(in crate::remote) struct Account {
     pub(super) auth: Option<Auth>,
     backend: String,
     resource: Url,
-    held: tokio::sync::Mutex<Option<Held>>,
+    cached: tokio::sync::Mutex<Option<CachedToken>>,
 }
 
-struct Held {
+struct CachedToken {
     token: HeaderValue,
     stamp: String,
     renew_at: Option<SystemTime>,
@@ -55,7 +55,7 @@ impl Account {
             auth: remote.auth,
             backend: name.to_owned(),
             resource,
-            held: tokio::sync::Mutex::default(),
+            cached: tokio::sync::Mutex::default(),
         }
     }
 
@@ -64,7 +64,7 @@ impl Account {
         self: &Arc<Self>,
         refused: Option<HeaderValue>,
     ) -> Result<Option<HeaderValue>, RemoteError> {
-        let Some(stamp) = self.store.stamp() else {
+        let Some(stamp) = self.store.stamp().await else {
             return Ok(None);
         };
         // A task of its own: cancelled between the refresh and the save, the sign-in would be lost.
@@ -80,26 +80,26 @@ impl Account {
         stamp: String,
         refused: Option<HeaderValue>,
     ) -> Result<Option<HeaderValue>, RemoteError> {
-        let is_good = |held: &Held| {
-            held.stamp == stamp
-                && Some(&held.token) != refused.as_ref()
-                && held.renew_at.is_none_or(|time| SystemTime::now() < time)
+        let is_good = |cached: &CachedToken| {
+            cached.stamp == stamp
+                && Some(&cached.token) != refused.as_ref()
+                && cached.renew_at.is_none_or(|time| SystemTime::now() < time)
         };
-        let mut held = self.held.lock().await;
-        if !held.as_ref().is_some_and(is_good) {
+        let mut cached = self.cached.lock().await;
+        if !cached.as_ref().is_some_and(is_good) {
             let _lock = self.store.lock().await?;
             // Another engine may have renewed it already.
             let grant = self.store.load().await?;
-            *held = grant.as_ref().and_then(|grant| hold(grant, &stamp));
+            *cached = grant.as_ref().and_then(|grant| cache(grant, &stamp));
             if let Some(mut grant) = grant
-                && held.take_if(|held| !is_good(held)).is_some()
+                && cached.take_if(|cached| !is_good(cached)).is_some()
             {
                 self.refresh(&mut grant).await?;
-                *held = hold(&grant, &stamp);
+                *cached = cache(&grant, &stamp);
                 self.store.save(&grant).await?;
             }
         }
-        Ok(held.as_ref().map(|held| held.token.clone()))
+        Ok(cached.as_ref().map(|cached| cached.token.clone()))
     }
 
     /// Leaves the grant without tokens if only a new sign-in can help.
@@ -138,20 +138,13 @@ impl Account {
         challenge: Option<&str>,
         failure: fn(String) -> RemoteError,
     ) -> Result<Discovered, RemoteError> {
-        let shared = &self.store.shared;
-        let client = shared.client().await?;
+        let http = OAuthHttp::new(network(&self.store.shared.environment), &self.resource);
         let discovered = async {
-            // A company's authorization server often has a private address.
-            let resource = self.resource.clone();
-            let mut manager =
-                AuthorizationManager::new_allowing_private_addresses(resource).await?;
-            // rmcp's own client vets the addresses that names resolve to, but knows no login shell.
-            if is_customised(&shared.environment) {
-                manager.with_client(client)?;
-            }
+            let mut manager = http.manager().await?;
             let tokens = InMemoryCredentialStore::new();
             manager.set_credential_store(tokens.clone());
             let resolution = manager.resolve_metadata_from_challenge(challenge).await?;
+            http.accept(&resolution.metadata)?;
             manager.set_metadata(resolution.metadata.clone());
             Ok(Discovered {
                 manager,
@@ -173,10 +166,13 @@ impl Account {
         }
     }
 
-    pub(in crate::remote) fn needs_sign_in(&self, challenge: Option<Challenge>) -> RemoteError {
+    pub(in crate::remote) async fn needs_sign_in(
+        &self,
+        challenge: Option<Challenge>,
+    ) -> RemoteError {
         let more_access = challenge.as_ref().is_some_and(Challenge::wants_more_access);
         if let Some(challenge) = challenge {
-            self.store.note(challenge);
+            self.store.note(challenge).await;
         }
         RemoteError::NeedsSignIn {
             backend: self.backend.clone(),
@@ -203,10 +199,10 @@ impl Account {
     }
 }
 
-fn hold(grant: &Grant, stamp: &str) -> Option<Held> {
+fn cache(grant: &Grant, stamp: &str) -> Option<CachedToken> {
     let mut token: HeaderValue = format!("Bearer {}", grant.access_token()?).parse().ok()?;
     token.set_sensitive(true);
-    Some(Held {
+    Some(CachedToken {
         token,
         stamp: stamp.to_owned(),
         renew_at: grant.renew_at(),

@@ -2,6 +2,7 @@
 
 mod account;
 mod challenge;
+mod http;
 mod redirect;
 mod sign_in;
 mod store;

@@ -9,7 +9,7 @@ use rmcp::transport::{AuthError, CredentialStore};
 use url::Url;
 
 use super::account::Discovered;
-use super::redirect::{Answer, Redirect};
+use super::redirect::{Answer, REGISTERED_ADDRESS, Redirect};
 use super::store::Grant;
 use super::{Account, Challenge};
 use crate::remote::RemoteError;
@@ -36,7 +36,10 @@ fn failed(reason: impl ToString) -> RemoteError {
 }
 
 impl SignIn {
-    pub(in crate::remote) async fn begin(endpoint: Endpoint) -> Result<Self, RemoteError> {
+    pub(in crate::remote) async fn begin(
+        endpoint: Endpoint,
+        redirect_uri: Option<&str>,
+    ) -> Result<Self, RemoteError> {
         if endpoint.has_own_token() {
             return Err(failed(
                 "the entry has a token of its own. Remove its \"Authorization\" header to use OAuth",
@@ -45,9 +48,9 @@ impl SignIn {
         let account = endpoint.account.clone();
         // Read first, so that a missing keyring is reported before the user has gone to any trouble.
         let earlier = account.store.load().await?;
-        let challenge = match account.store.noted() {
+        let challenge = match account.store.noted().await {
             Some(noted) if noted.wants_more_access() => Some(noted),
-            noted => provoke(&endpoint).await?.or(noted),
+            noted => ask_for_challenge(&endpoint).await?.or(noted),
         };
         let header = challenge.as_ref().map(|challenge| challenge.header.clone());
         let mut found = account
@@ -69,7 +72,8 @@ impl SignIn {
         }
         let scopes = scopes(&account, &found, earlier, challenge).await;
         let scopes: Vec<&str> = scopes.iter().map(String::as_str).collect();
-        let redirect = Redirect::listen(configured.is_some()).await?;
+        let redirect =
+            Redirect::listen(redirect_uri.or(configured.map(|_| REGISTERED_ADDRESS))).await?;
         let (url, client_secret) = authorize(&account, &mut found, &redirect.uri, &scopes).await?;
         Ok(Self {
             url,
@@ -91,8 +95,8 @@ impl SignIn {
         let url = Url::parse(&self.url).map_err(failed)?;
         let state = url.query_pairs().find(|(key, _)| key == "state");
         let state = state.map(|(_, state)| state).unwrap_or_default();
-        let patience = Duration::from_secs(60 * CONSENT_MINUTES);
-        let (answer, page) = tokio::time::timeout(patience, self.redirect.answer_to(&state))
+        let limit = Duration::from_secs(60 * CONSENT_MINUTES);
+        let (answer, page) = tokio::time::timeout(limit, self.redirect.answer_to(&state))
             .await
             .map_err(|_| failed(format!("nobody signed in within {CONSENT_MINUTES} minutes")))?;
         let result = self.exchange(answer, &state).await;
@@ -132,9 +136,9 @@ impl SignIn {
 }
 
 /// Asks without a token, to hear where to sign in.
-async fn provoke(endpoint: &Endpoint) -> Result<Option<Challenge>, RemoteError> {
+async fn ask_for_challenge(endpoint: &Endpoint) -> Result<Option<Challenge>, RemoteError> {
     let body = Call::own("tools/list", None).body();
-    let probe = Outgoing::post(&endpoint.url, HeaderMap::new(), body, true);
+    let probe = Outgoing::post(&endpoint.url, HeaderMap::new(), body);
     let response = tokio::time::timeout(PROBE_TIMEOUT, endpoint.attempt(&probe, None)).await;
     let response = response.map_err(|_| endpoint.unusable("it did not answer in time"))??;
     Ok(Challenge::of(&response))

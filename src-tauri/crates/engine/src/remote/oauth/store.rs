@@ -74,12 +74,16 @@ impl Store {
     }
 
     /// `None` while nobody is signed in, in which case the keyring is left alone.
-    pub(in crate::remote) fn stamp(&self) -> Option<String> {
-        std::fs::read_to_string(self.file("stamp")).ok()
+    pub(in crate::remote) async fn stamp(&self) -> Option<String> {
+        tokio::fs::read_to_string(self.file("stamp")).await.ok()
     }
 
     pub(in crate::remote) async fn signed_in_after(&self, stamp: Option<&str>) {
-        while self.stamp().is_none_or(|now| Some(now.as_str()) == stamp) {
+        while self
+            .stamp()
+            .await
+            .is_none_or(|now| Some(now.as_str()) == stamp)
+        {
             tokio::time::sleep(LOOK_FOR_SIGN_IN_EVERY).await;
         }
     }
@@ -108,30 +112,35 @@ impl Store {
     pub(super) async fn replace(&self, grant: &Grant) -> Result<(), RemoteError> {
         let _lock = self.lock().await?;
         self.save(grant).await?;
-        let _ = std::fs::remove_file(self.file("challenge"));
-        let (path, stamp) = (self.file("stamp"), uuid::Uuid::new_v4().to_string());
-        write_atomically(&path, stamp.as_bytes()).map_err(|error| at(&path, error))
+        let _ = tokio::fs::remove_file(self.file("challenge")).await;
+        self.write("stamp", uuid::Uuid::new_v4().to_string()).await
+    }
+
+    async fn write(&self, extension: &str, text: String) -> Result<(), RemoteError> {
+        let path = self.file(extension);
+        blocking(move || write_atomically(&path, text.as_bytes()).map_err(|error| at(&path, error)))
+            .await
     }
 
     pub(in crate::remote) async fn clear(&self) -> Result<bool, RemoteError> {
         let _lock = self.lock().await?;
         let (keyring, key) = (self.shared.keyring.clone(), self.key.clone());
         blocking(move || keyring.remove_reserved(&key).map_err(storage)).await?;
-        let _ = std::fs::remove_file(self.file("challenge"));
-        Ok(std::fs::remove_file(self.file("stamp")).is_ok())
+        let _ = tokio::fs::remove_file(self.file("challenge")).await;
+        Ok(tokio::fs::remove_file(self.file("stamp")).await.is_ok())
     }
 
     /// The sign-in may happen in another process, which cannot repeat the request that was refused.
-    pub(super) fn note(&self, mut challenge: Challenge) {
+    pub(super) async fn note(&self, mut challenge: Challenge) {
         challenge.header = self.shared.redactor.mask(&challenge.header).into_owned();
         let text = crate::wire::json(&challenge);
-        if let Err(error) = write_atomically(&self.file("challenge"), text.get().as_bytes()) {
+        if let Err(error) = self.write("challenge", text.get().to_owned()).await {
             tracing::warn!("cannot note what the server asks of a sign-in: {error}");
         }
     }
 
-    pub(super) fn noted(&self) -> Option<Challenge> {
-        serde_json::from_slice(&std::fs::read(self.file("challenge")).ok()?).ok()
+    pub(super) async fn noted(&self) -> Option<Challenge> {
+        serde_json::from_slice(&tokio::fs::read(self.file("challenge")).await.ok()?).ok()
     }
 
     fn hide(&self, grant: &Grant) {
