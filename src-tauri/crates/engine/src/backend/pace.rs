@@ -15,8 +15,8 @@ use crate::wire::Outbox;
 
 /// Requests that go at once, beside those of earlier bursts.
 const FIRST_REQUESTS: usize = 8;
-/// Further ones that each answer lets go.
-const PER_ANSWER: usize = 4;
+/// Further ones that each answer lets go, and so does the first silence. The second lets all go.
+const STEP: usize = 4;
 /// As many requests may be in flight as would bring this much, by the largest answer so far.
 const EXPECTED_BYTES: usize = 32 << 20;
 /// With no answer for this long, the calls are slow ones, which must run side by side.
@@ -146,11 +146,11 @@ impl Window {
                 return Err(opens_at);
             }
             self.size = match std::mem::replace(&mut self.was_silent_before, true) {
-                false => self.in_flight + FIRST_REQUESTS,
+                false => self.in_flight + STEP,
                 true => usize::MAX,
             };
-            self.silent_since = now;
         }
+        self.silent_since = now;
         if std::mem::take(&mut self.is_holding) {
             self.last_held = now.time;
         }
@@ -165,7 +165,7 @@ impl Window {
         (self.silent_since, self.was_silent_before) = (now, false);
         if self.is_holding {
             let fitting = EXPECTED_BYTES / self.largest_answer.max(1);
-            self.size = self.size.saturating_add(PER_ANSWER).min(fitting.max(1));
+            self.size = self.size.saturating_add(STEP).min(fitting.max(1));
         }
     }
 }
@@ -213,7 +213,7 @@ mod tests {
     fn slow_calls_all_run_after_two_silences() {
         let mut burst = Burst::new();
         assert_eq!(burst.after(SILENCE / 2), FIRST_REQUESTS);
-        assert_eq!(burst.after(SILENCE / 2), 2 * FIRST_REQUESTS);
+        assert_eq!(burst.after(SILENCE / 2), FIRST_REQUESTS + STEP);
         assert_eq!(burst.after(SILENCE), BURST);
     }
 
@@ -242,7 +242,7 @@ mod tests {
         let mut burst = Burst::new();
         burst.now.output += 2 * MUCH_BYTES;
         assert_eq!(burst.after(3 * SILENCE), FIRST_REQUESTS);
-        assert_eq!(burst.after(BUSY_SILENCE), 2 * FIRST_REQUESTS);
+        assert_eq!(burst.after(BUSY_SILENCE), FIRST_REQUESTS + STEP);
     }
 
     #[test]

@@ -46,3 +46,23 @@ pub(super) async fn until_host_has_room(session: &Session, frame: &mut Frame) {
         wait = LOOK_EVERY;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::backend::Failure;
+    use crate::wire::{Link, json};
+
+    #[tokio::test]
+    async fn a_request_times_out_only_while_its_server_is_read() {
+        let (near, _far) = Link::pair();
+        let session = Session::new(near.outgoing.downgrade(), false, Default::default());
+        let patience = Duration::from_millis(10);
+        let mut call = std::pin::pin!(session.exchange("ping", |_| json(&()), None, patience));
+
+        let stopped = session.stop_clocks();
+        assert!(timeout(10 * patience, &mut call).await.is_err());
+        drop(stopped);
+        assert!(matches!(call.await, Err(Failure::Timeout(_))));
+    }
+}

@@ -16,23 +16,27 @@ use crate::wire::{Json, Link, Message, RpcError, json};
 #[must_use]
 pub struct Listening {
     engine: watch::Sender<Option<Arc<Control>>>,
-    _accepting: AbortOnDropHandle<()>,
+    accepting: AbortOnDropHandle<()>,
 }
 
 impl Listening {
     /// Listens on the current runtime, for [`Engine::serve_on`](crate::Engine::serve_on).
     pub fn start(lock: EngineLock) -> Result<Self, SocketError> {
         let (engine, awaited) = watch::channel(None);
-        let _accepting = accept_each(lock, move |link| receive(link, awaited.clone()).map(drop))?;
-        Ok(Self { engine, _accepting })
+        let accepting = accept_each(lock, move |link| receive(link, awaited.clone()).map(drop))?;
+        Ok(Self { engine, accepting })
     }
 
     pub(crate) fn hand_to(self, control: &Arc<Control>) {
         self.engine.send_replace(Some(control.clone()));
-        control.services.spawn(async move {
-            let _until_shutdown = self;
-            std::future::pending().await
-        });
+        let (services, closing) = (&control.services, control.services.closing.clone());
+        // A shutdown waits for it, so that no socket is left behind.
+        let close = async move {
+            closing.cancelled().await;
+            self.accepting.abort();
+            let _ = self.accepting.await;
+        };
+        services.background.spawn_on(close, &services.runtime);
     }
 }
 

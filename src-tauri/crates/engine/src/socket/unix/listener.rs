@@ -1,5 +1,6 @@
 //! Listens on an engine's sockets, and puts them and the lock back when they are deleted.
 
+use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -12,6 +13,7 @@ use notify::event::{EventKind, ModifyKind};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::net::UnixListener;
 use tokio::sync::Notify;
+use tokio::task::spawn_blocking;
 
 use super::{Halves, created, lock_path, own_file, spare_folder, temporary_folder};
 use crate::socket::EngineLock;
@@ -30,47 +32,43 @@ pub(in crate::socket) struct Listener {
 
 impl Listener {
     pub fn bind(lock: EngineLock) -> io::Result<Self> {
-        Ok(Self {
-            watcher: None,
-            deleted: Arc::default(),
+        let deleted = Arc::default();
+        let mut listener = Self {
+            watcher: watch(&lock.name, &deleted),
+            deleted,
             spare: Socket::bind_spare(&lock.name),
             socket: Socket::bind(temporary_folder(), &lock.name)?,
             lock,
-        })
+        };
+        // The lock may have gone before it was watched.
+        listener.restore()?;
+        Ok(listener)
     }
 
     pub fn connections(self) -> impl Stream<Item = io::Result<Halves>> {
-        futures::stream::unfold((self, false), |(mut listener, is_watching)| async move {
-            if !is_watching {
-                listener = listener.restored().await?;
-            }
+        futures::stream::unfold(self, |mut listener| async move {
             loop {
                 let accepted = tokio::select! {
                     accepted = listener.socket.accept() => accepted,
                     Some(accepted) = async { Some(listener.spare.as_ref()?.accept().await) } => accepted,
                     () = listener.deleted.notified() => {
                         tokio::time::sleep(SETTLE).await;
-                        listener = listener.restored().await?;
+                        listener = spawn_blocking(|| listener.restored()).await.ok()?;
                         continue;
                     }
                 };
-                return Some((accepted, (listener, true)));
+                return Some((accepted, listener));
             }
         })
     }
 
-    async fn restored(mut self) -> Option<Self> {
-        let restore = move || {
-            // First, so that no deletion falls between the two.
-            if let Err(error) = self.watch() {
-                tracing::warn!("cannot watch the engine's socket for its deletion: {error}");
-            }
-            if let Err(error) = self.restore() {
-                tracing::warn!("cannot put the engine's deleted socket back: {error}");
-            }
-            self
-        };
-        tokio::task::spawn_blocking(restore).await.ok()
+    fn restored(mut self) -> Self {
+        // Anew, as the folder may be a new one; and first, so that no deletion falls between the two.
+        self.watcher = watch(&self.lock.name, &self.deleted);
+        if let Err(error) = self.restore() {
+            tracing::warn!("cannot put the engine's deleted socket back: {error}");
+        }
+        self
     }
 
     fn restore(&mut self) -> io::Result<()> {
@@ -88,30 +86,31 @@ impl Listener {
         }
         Ok(())
     }
+}
 
-    /// Anew each time, since the folder itself may be a new one.
-    fn watch(&mut self) -> notify::Result<()> {
-        let (folder, deleted) = (created(temporary_folder())?, self.deleted.clone());
-        let names = [
-            Some(self.lock.name.clone().into()),
-            folder.file_stem().map(ToOwned::to_owned),
-        ];
-        let is_ours = move |path: &PathBuf| names.contains(&path.file_stem().map(Into::into));
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            if event.map_or(true, |event| {
-                let has_gone = matches!(
-                    event.kind,
-                    EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
-                );
-                event.need_rescan() || has_gone && event.paths.iter().any(&is_ours)
-            }) {
-                deleted.notify_one();
-            }
-        })?;
-        watcher.watch(&folder, RecursiveMode::NonRecursive)?;
-        self.watcher = Some(watcher);
-        Ok(())
-    }
+/// Fires `deleted` when the engine's files in the temporary folder go, or the folder itself.
+fn watch(name: &str, deleted: &Arc<Notify>) -> Option<RecommendedWatcher> {
+    let (folder, deleted) = (temporary_folder(), deleted.clone());
+    let stems = [Some(name.into()), folder.file_stem().map(OsString::from)];
+    let is_ours = move |path: &PathBuf| stems.contains(&path.file_stem().map(OsString::from));
+    let on_event = move |event: notify::Result<Event>| {
+        if event.map_or(true, |event| {
+            let has_gone = matches!(
+                event.kind,
+                EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
+            );
+            event.need_rescan() || has_gone && event.paths.iter().any(&is_ours)
+        }) {
+            deleted.notify_one();
+        }
+    };
+    let watching = notify::recommended_watcher(on_event).and_then(|mut watcher| {
+        watcher.watch(&created(folder)?, RecursiveMode::NonRecursive)?;
+        Ok(watcher)
+    });
+    watching
+        .inspect_err(|error| tracing::warn!("cannot watch the engine's socket: {error}"))
+        .ok()
 }
 
 struct Socket {
