@@ -224,3 +224,33 @@ fn a_projects_server_is_seen_from_that_project_alone() {
     assert_eq!(call_from(&shop).structured()["cwd"], json!(shop));
     assert!(!call_from(&blog).is_ok());
 }
+
+#[test]
+fn a_server_is_checked_in_the_project_and_with_the_variables_of_its_host() {
+    let mut home = Home::new();
+    let _engine = home.serve();
+    home.set_env("SHOP_REGION", "north");
+    let shop = home.make_folder("shop");
+    home.write(
+        "shop/run.sh",
+        "[ \"$REGION$UNSET\" = north ] && exec \"$@\"",
+    );
+    let mock = entry(&home, Mock::new("db"));
+    let mut args = vec![json!("run.sh"), mock["command"].clone()];
+    args.extend(mock["args"].as_array().unwrap().clone());
+    let env = json!({"REGION": "${SHOP_REGION}", "UNSET": "${NOT_SET}"});
+    let servers = json!({"db": {"command": "sh", "args": args, "env": env, "trust": true}});
+    home.write(
+        ".gemini/settings.json",
+        json!({ "mcpServers": servers }).to_string(),
+    );
+
+    let mut import = home.router(&["connect", "gemini-cli", "--import"]);
+    let output = home.finish(import.current_dir(shop), "");
+
+    assert_says(&output, 0, &["\"db\" has moved"]);
+    assert!(
+        home.read(".gemini/policies/mcp-router.toml")
+            .contains("db__whoami")
+    );
+}

@@ -95,9 +95,8 @@ impl Hosts {
     pub fn connect(&self, id: &str) -> Result<bool, HostError> {
         let _lock = self.lock()?;
         let host = Host::with_id(id)?;
-        let mut file = HostFile::open(&self.file_of(host))?;
-        self.add_entry(host, &mut file)?;
-        self.save_connected(host, file)
+        let file = HostFile::open(&self.file_of(host))?;
+        Ok(self.write_connection(host, file, &[], Vec::new())?.changed)
     }
 
     /// Removes the entry and the hook. With `put_back`, the servers that were imported from this
@@ -125,10 +124,7 @@ impl Hosts {
         if was_connected {
             file.remove_server(host, None, ENTRY_NAME);
         }
-        file.save()?;
-        if put_back {
-            self.forget_origins(host)?;
-        }
+        self.write_disconnection(host, file, put_back)?;
         if self.has_hook(host) {
             self.write_hook(host, false)?;
         }

@@ -10,6 +10,7 @@ mod error;
 mod file;
 pub mod hook;
 mod import;
+mod rules;
 mod shape;
 mod table;
 
@@ -21,7 +22,7 @@ pub use connection::{Connection, Disconnected, ENTRY_NAME, HostState};
 pub use details::HostDetails;
 pub use error::HostError;
 pub use import::{
-    HostChange, ImportAction, ImportOutcome, ImportPlan, ImportReport, ImportRequest,
+    HostChange, ImportAction, ImportCheck, ImportOutcome, ImportPlan, ImportReport, ImportRequest,
     ImportedServer, PlannedServer, StagedImport, Verdict,
 };
 pub use table::{HOSTS, Host};

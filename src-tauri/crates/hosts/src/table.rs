@@ -7,6 +7,7 @@ mod shapes;
 use mcp_router_config::host_id;
 
 use crate::HostError;
+use crate::rules::Format;
 use crate::shape::Shape;
 
 pub use first::HOSTS;
@@ -31,6 +32,11 @@ pub struct Host {
     /// The file, within a project, that holds the project's own servers.
     pub(crate) project_file: Option<&'static str>,
     pub(crate) variables: Variables,
+    /// Whether a server gets all of its variables, and not only those that its entry names.
+    pub(crate) passes_variables: bool,
+    pub(crate) rules: Format,
+    /// The address of its OAuth callback, with `PORT` in it, and the port unless one is set.
+    pub(crate) oauth_callback: Option<(&'static str, Option<u64>)>,
     /// The key that holds the address of a Streamable HTTP server.
     pub(crate) url_key: &'static str,
     /// Whether its entries say their `type`.
@@ -123,6 +129,9 @@ const USUAL: Host = Host {
     shape: &Shape::USUAL,
     project_file: None,
     variables: Variables::None,
+    passes_variables: false,
+    rules: Format::Entry,
+    oauth_callback: None,
     url_key: "url",
     typed: false,
     waits: &[],

@@ -43,6 +43,7 @@ pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
             "Put back, with any tokens in plain text: {}.",
             done.restored.join(", ")
         );
+        line!("The profiles and approvals that their import wrote are removed.");
     } else if !put_back && !imported.is_empty() {
         line!(
             "{offer} They stay in router.json. To put them back, with their tokens in plain text:"

@@ -1,10 +1,13 @@
 //! Translating an entry between a host's spelling and the router's.
 
+mod oauth;
 mod to_host;
 mod to_router;
+mod variables;
 
 pub(crate) use to_host::to_host;
-pub(crate) use to_router::{ToolLimits, Translated, to_router};
+pub(crate) use to_router::to_router;
+pub(crate) use variables::without_fallbacks;
 
 /// The keys that mean the same in every host's entry and in the router's.
 const SHARED_KEYS: [&str; 12] = [

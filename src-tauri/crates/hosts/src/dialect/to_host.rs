@@ -6,11 +6,13 @@ use mcp_router_config::canonical_entry;
 use mcp_router_config::jsonc::for_each_string;
 use serde_json::{Map, Value, json};
 
-use super::{SHARED_KEYS, WORKSPACE};
+use super::variables::{self, name_in};
+use super::{SHARED_KEYS, WORKSPACE, oauth};
 use crate::Host;
 use crate::table::Variables;
 
 /// `entry` has its tokens filled in, and `extras` are the keys that the import set aside.
+/// One that is `null` takes the key out.
 pub(crate) fn to_host(
     host: &Host,
     entry: &Value,
@@ -27,16 +29,10 @@ pub(crate) fn to_host(
         is_shared && !is_default_folder && !value.is_null()
     });
     entry.extend(extras.clone());
+    entry.retain(|_, value| !value.is_null());
     spell_switch(host, &mut entry);
     spell_address(host, &mut entry);
-    if extras.contains_key("oauth") || extras.contains_key("scopes") {
-        let secret = entry
-            .shift_remove("auth")
-            .and_then(|auth| auth.get("CLIENT_SECRET").cloned());
-        if let (Some(secret), Some(Value::Object(oauth))) = (secret, entry.get_mut("oauth")) {
-            oauth.insert("clientSecret".to_owned(), secret);
-        }
-    }
+    oauth::give_back(&mut entry);
     if host.variables == Variables::Keys {
         spell_with_keys(&mut entry);
     }
@@ -47,20 +43,19 @@ pub(crate) fn to_host(
         *cwd = cwd.replace(&format!("{WORKSPACE}/"), "");
     }
 
-    let mut entry = Value::Object(entry);
-    if host.variables != Variables::Editor {
-        for_each_string(&mut entry, &mut |text| {
-            *text = text.replace("${userHome}", &home.to_string_lossy())
+    for (key, value) in entry
+        .iter_mut()
+        .filter(|(key, _)| !extras.contains_key(*key) || *key == "oauth")
+    {
+        let empties = variables::empties_unset(host.variables, key);
+        for_each_string(value, &mut |text| {
+            if host.variables != Variables::Editor {
+                *text = text.replace("${userHome}", &home.to_string_lossy());
+            }
+            *text = variables::to_host(text, host.variables, empties);
         });
     }
-    if matches!(host.variables, Variables::Braced | Variables::Shell) {
-        for_each_string(&mut entry, &mut |text| {
-            *text = text
-                .replace("${env:", "${")
-                .replace(WORKSPACE, "${CLAUDE_PROJECT_DIR:-.}");
-        });
-    }
-    entry
+    entry.into()
 }
 
 fn spell_switch(host: &Host, entry: &mut Map<String, Value>) {
@@ -88,7 +83,7 @@ fn spell_address(host: &Host, entry: &mut Map<String, Value>) {
 
 /// Codex expands nothing, and names the variables in keys of their own.
 fn spell_with_keys(entry: &mut Map<String, Value>) {
-    let variable_in = |text: &str| Some(text.strip_prefix("${env:")?.strip_suffix('}')?.to_owned());
+    let variable_in = |text: &str| name_in(text).map(str::to_owned);
     let mut own = json!({});
     for (name, value) in entry
         .shift_remove("headers")

@@ -1,12 +1,14 @@
 //! From a host's entry to one that starts the same server behind the router.
 
 use mcp_router_config::jsonc::for_each_string;
-use mcp_router_config::{canonical_entry, find_tokens};
+use mcp_router_config::{Environment, canonical_entry, find_tokens};
 use serde_json::{Map, Value, json};
 
-use super::{SHARED_KEYS, WORKSPACE};
+use super::variables::{self, Unset, optional};
+use super::{SHARED_KEYS, oauth};
 use crate::Host;
-use crate::table::Variables;
+use crate::import::Source;
+use crate::rules::strings;
 
 /// Keys for things that only the host can do, and without which the entry would be unsafe or broken.
 const HOST_ONLY_KEYS: [&str; 4] = [
@@ -27,27 +29,19 @@ const MIN_TIMEOUT_MS: u64 = 1000;
 
 pub(crate) struct Translated {
     pub entry: Value,
-    pub limits: ToolLimits,
     /// The keys that the router has no use for, kept for the day the entry is put back.
     pub extras: Map<String, Value>,
     /// Which of those have no effect behind the router.
     pub dropped: Vec<String>,
 }
 
-/// The tools that the host was told to hide, which the router must hide too.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct ToolLimits {
-    pub only: Option<Vec<String>>,
-    pub except: Vec<String>,
-}
-
 /// The error says why the entry has to stay where it is.
-pub(crate) fn to_router(
-    host: &Host,
-    original: &Value,
-    project: Option<&str>,
-) -> Result<Translated, String> {
-    let original = original.as_object().ok_or("its entry is not an object")?;
+pub(crate) fn to_router(source: &Source, environment: &Environment) -> Result<Translated, String> {
+    let (host, project) = (source.host, source.project.as_deref());
+    let original = source
+        .entry
+        .as_object()
+        .ok_or("its entry is not an object")?;
     let in_use = |key: &&str| {
         original
             .get(*key)
@@ -61,7 +55,6 @@ pub(crate) fn to_router(
     }
     let mut translated = Translated {
         entry: json!({}),
-        limits: ToolLimits::default(),
         extras: Map::new(),
         dropped: Vec::new(),
     };
@@ -74,13 +67,26 @@ pub(crate) fn to_router(
             });
     translated.entry = Map::from_iter(shared).into();
     for (key, value) in own {
-        translated.take(key, value)?;
+        translated.take(host, key, value)?;
+    }
+    let has_client = translated.entry["auth"]["CLIENT_ID"].is_string();
+    if has_client
+        && translated.entry["auth"]["redirectUri"].is_null()
+        && let Some(address) = oauth::callback(host, &source.entry["oauth"], source.callback_port)
+    {
+        translated.put("auth", "redirectUri", address);
     }
 
     let entry = &mut translated.entry;
-    for_each_string(entry, &mut |text| {
-        *text = editor_variables(text, host.variables)
-    });
+    for (key, value) in entry.as_object_mut().into_iter().flatten() {
+        let unset = match variables::empties_unset(host.variables, key) {
+            true => Unset::Empty,
+            false => Unset::Kept(environment),
+        };
+        for_each_string(value, &mut |text| {
+            *text = variables::to_router(text, host.variables, unset)
+        });
+    }
     let text = entry.to_string();
     if let Some(variable) = HOST_ONLY_VARIABLES
         .into_iter()
@@ -102,8 +108,7 @@ pub(crate) fn to_router(
 
 impl Translated {
     /// Deals with a key that is the host's own.
-    fn take(&mut self, key: String, mut value: Value) -> Result<(), String> {
-        let names = strings(&value);
+    fn take(&mut self, host: &Host, key: String, mut value: Value) -> Result<(), String> {
         let pairs = value
             .as_object()
             .into_iter()
@@ -112,33 +117,32 @@ impl Translated {
         match (key.as_str(), value.as_str()) {
             ("http_headers", _) => pairs.for_each(|(name, value)| self.put("headers", name, value)),
             ("env_http_headers", _) => {
-                pairs.for_each(|(name, variable)| self.put("headers", name, reference(variable)))
+                pairs.for_each(|(name, variable)| self.put("headers", name, optional(variable)))
             }
             ("bearer_token", Some(token)) => {
                 self.put("headers", "Authorization", format!("Bearer {token}"))
             }
             ("bearer_token_env_var", Some(variable)) => {
-                self.put(
-                    "headers",
-                    "Authorization",
-                    format!("Bearer {}", reference(variable)),
-                );
+                let value = format!("Bearer ${{env:{variable}}}");
+                self.put("headers", "Authorization", value);
             }
-            ("env_vars", _) => names
-                .iter()
-                .for_each(|name| self.put("env", name, reference(name))),
+            ("env_vars", _) => self.take_passed_variables(&value)?,
             _ => {
                 match key.as_str() {
-                    "includeTools" | "enabled_tools" => self.limits.only = Some(names),
-                    "excludeTools" | "disabled_tools" | "disabledTools" => {
-                        self.limits.except.extend(names)
-                    }
+                    key if host.rules.reads_key(key) => {}
                     "tool_timeout_sec" => {
                         self.entry["timeout"] =
                             json!(value.as_f64().map(|seconds| (seconds * 1000.0) as u64))
                     }
-                    "scopes" => self.put("auth", "scopes", names),
-                    "oauth" => self.take_oauth(&mut value),
+                    "scopes" => self.put("auth", "scopes", oauth::scopes(&value)),
+                    "oauth" => {
+                        let mut auth = Map::new();
+                        self.dropped
+                            .extend(oauth::take_client(&mut value, &mut auth));
+                        for (name, value) in auth {
+                            self.put("auth", &name, value);
+                        }
+                    }
                     _ => self.dropped.push(key.clone()),
                 }
                 let as_text = value
@@ -160,20 +164,19 @@ impl Translated {
         Ok(())
     }
 
-    fn take_oauth(&mut self, oauth: &mut Value) {
-        let secret = oauth
-            .as_object_mut()
-            .and_then(|oauth| oauth.shift_remove("clientSecret"));
-        let fields = [
-            ("CLIENT_ID", oauth.get("clientId")),
-            ("CLIENT_SECRET", secret.as_ref()),
-            ("scopes", oauth.get("scopes")),
-        ];
-        for (key, value) in fields {
-            if let Some(value) = value {
-                self.put("auth", key, value.clone());
+    /// Codex leaves out one that is not set, and prefers a value in `env`.
+    fn take_passed_variables(&mut self, list: &Value) -> Result<(), String> {
+        let described = list.as_array().into_iter().flatten();
+        if described.clone().any(|item| item["source"] == "remote") {
+            return Err("its \"env_vars\" come from another computer".to_owned());
+        }
+        let described = described.filter_map(|item| item["name"].as_str());
+        for name in strings(list).into_iter().chain(described) {
+            if self.entry["env"][name].is_null() {
+                self.put("env", name, optional(name));
             }
         }
+        Ok(())
     }
 
     fn put(&mut self, section: &str, name: &str, value: impl Into<Value>) {
@@ -185,74 +188,16 @@ impl Translated {
     }
 }
 
-fn strings(list: &Value) -> Vec<String> {
-    let items = list
-        .as_array()
-        .map_or(std::slice::from_ref(list), Vec::as_slice);
-    items
-        .iter()
-        .filter_map(Value::as_str)
-        .map(str::to_owned)
-        .collect()
-}
-
-fn reference(variable: &str) -> String {
-    format!("${{env:{variable}}}")
-}
-
-/// Keeps relative paths pointing into the project, where the host would have started the server.
+/// Starts the server where the host would have, so that relative paths mean the same files.
 fn anchor(entry: &mut Value, project: Option<&str>) {
-    let is_relative = |word: &Value| {
-        word.as_str()
-            .is_some_and(|word| word == "." || word.starts_with("./") || word.starts_with("../"))
-    };
-    let root = project.unwrap_or(WORKSPACE);
-    let needs_project = project.is_some()
-        || is_relative(&entry["command"])
-        || entry["args"]
-            .as_array()
-            .is_some_and(|args| args.iter().any(is_relative));
-    match entry["cwd"].as_str() {
-        Some(cwd) if !cwd.starts_with(['$', '~']) && std::path::Path::new(cwd).is_relative() => {
-            entry["cwd"] = format!("{root}/{cwd}").into();
-        }
-        None if needs_project => entry["cwd"] = root.into(),
-        _ => {}
+    let cwd = entry["cwd"].as_str();
+    if cwd.is_some_and(|cwd| cwd.starts_with(['$', '~']) || std::path::Path::new(cwd).is_absolute())
+    {
+        return;
     }
-}
-
-/// Rewrites `${NAME}` and `$NAME` as `${env:NAME}`, for the hosts that expand them.
-fn editor_variables(text: &str, style: Variables) -> String {
-    if !matches!(style, Variables::Braced | Variables::Shell) {
-        return text.to_owned();
+    match (project, cwd) {
+        (Some(project), Some(cwd)) => entry["cwd"] = format!("{project}/{cwd}").into(),
+        (Some(project), None) => entry["cwd"] = project.into(),
+        (None, _) => entry["inWorkspace"] = true.into(),
     }
-    let name_len = |text: &str| match text.starts_with(|c: char| c.is_ascii_digit()) {
-        true => 0,
-        false => text
-            .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .unwrap_or(text.len()),
-    };
-    let mut pieces = text.split('$');
-    let mut result = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let braced = piece
-            .strip_prefix('{')
-            .map(|inside| inside.split_at(name_len(inside)));
-        let (bare, rest) = piece.split_at(name_len(piece));
-        result += &match braced {
-            Some(("CLAUDE_PROJECT_DIR", rest)) if rest.contains('}') => {
-                format!("{WORKSPACE}{}", rest.split_once('}').unwrap_or_default().1)
-            }
-            Some((name, rest))
-                if !name.is_empty() && (rest.starts_with('}') || rest.starts_with(":-")) =>
-            {
-                format!("${{env:{name}{rest}")
-            }
-            None if style == Variables::Shell && !bare.is_empty() => {
-                format!("{}{rest}", reference(bare))
-            }
-            _ => format!("${piece}"),
-        };
-    }
-    result
 }

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use mcp_router_config::{Config, Edit};
+use mcp_router_config::{Config, Edit, Settings};
 use serde::Serialize;
-use serde_json::Value;
 use ts_rs::TS;
 
 use super::moves::Move;
 use super::origins::Origin;
+use super::profiles::ProfileEdits;
 use super::{ImportAction, StagedImport};
 use crate::file::HostFile;
 use crate::{Host, HostError, Hosts};
@@ -52,83 +52,51 @@ impl Hosts {
         verdicts: &HashMap<String, Verdict>,
     ) -> Result<ImportReport, HostError> {
         let _lock = self.lock()?;
-        let config = self.config.load_settings_or_default()?.settings;
-        let judged = staged
-            .moves
-            .iter()
-            .map(|server| judge(server, verdicts.get(&server.name), &config));
+        let settings = self.config.load_settings_or_default()?.settings;
+        let judged = staged.moves.iter().map(|server| {
+            let mut result = judge(server, verdicts.get(&server.name), &settings);
+            if staged.is_mending {
+                result.outcome = ImportOutcome::Moved;
+            }
+            result
+        });
         let mut servers: Vec<_> = judged.collect();
-
-        let failed = staged
-            .moves
-            .iter()
-            .zip(&servers)
-            .filter(|(server, result)| {
-                server.action == ImportAction::Add && result.outcome == ImportOutcome::Stayed
-            });
-        self.take_back(
-            &failed.map(|(server, _)| server).collect::<Vec<_>>(),
-            &staged,
-            &config,
-        )?;
+        self.settle_router(&staged, &servers, &settings)?;
         for &host in &staged.hosts {
-            self.hand_over(host, &staged.moves, &mut servers, &config)?;
+            self.hand_over(host, &staged, &mut servers, &settings)?;
         }
         Ok(ImportReport { servers })
     }
 
-    fn take_back(
+    /// In one write, takes back what failed, and completes the rest with what the checks showed.
+    fn settle_router(
         &self,
-        failed: &[&Move],
         staged: &StagedImport,
-        config: &Config,
+        results: &[ImportedServer],
+        settings: &Settings,
     ) -> Result<(), HostError> {
-        let backends: Vec<_> = failed
+        let (mut writes, mut secrets) = (ProfileEdits::new(settings), Vec::new());
+        staged
+            .profiles
             .iter()
-            .filter_map(|server| config.backend(&server.name))
-            .collect();
-        let mut edits: Vec<_> = backends
-            .iter()
-            .map(|backend| Edit::RemoveBackend {
-                name: backend.name.clone(),
-            })
-            .collect();
-        let was_added = |pattern: &String| {
-            !staged.before.disabled_tools.as_slice().contains(pattern)
-                && backends.iter().any(|backend| {
-                    pattern
-                        .trim_start_matches('!')
-                        .starts_with(&backend.pattern_for(""))
-                })
-        };
-        let disabled = config.disabled_tools.as_slice();
-        if disabled.iter().any(was_added) {
-            let kept: Vec<_> = disabled
-                .iter()
-                .filter(|pattern| !was_added(pattern))
-                .cloned()
-                .collect();
-            let value = if kept.is_empty() {
-                Value::Null
-            } else {
-                kept.into()
-            };
-            edits.push(Edit::SetSetting {
-                path: vec!["disabledTools".to_owned()],
-                value,
-            });
+            .for_each(|(_, name)| writes.remove(name));
+        for (server, result) in staged.moves.iter().zip(results) {
+            let name = server.name.clone();
+            if result.outcome != ImportOutcome::Stayed {
+                writes.add_for(server, staged.tools_of(server));
+                if server.moves_into_workspace() && result.reason.is_none() {
+                    writes.edits.push(Edit::set_in_workspace(&name, true));
+                }
+            } else if server.action == ImportAction::Add && settings.backend(&name).is_some() {
+                secrets.extend(staged.created.get(&name).into_iter().flatten());
+                writes.edits.push(Edit::RemoveBackend { name });
+            }
         }
-        self.config.edit(&edits)?;
+        self.write_profiles(&writes)?;
         let remaining = self.config.load_settings_or_default()?.settings;
-        let created = backends
-            .iter()
-            .filter_map(|backend| staged.created.get(&backend.name))
-            .flatten();
-        self.remove_secrets(created.filter(|&name| {
-            !remaining
-                .backends
-                .iter()
-                .any(|backend| backend.secret_names().contains(name))
+        self.remove_secrets(secrets.into_iter().filter(|&name| {
+            let mut backends = remaining.backends.iter();
+            !backends.any(|backend| backend.secret_names().contains(name))
         }));
         Ok(())
     }
@@ -137,46 +105,47 @@ impl Hosts {
     fn hand_over(
         &self,
         host: &'static Host,
-        moves: &[Move],
+        staged: &StagedImport,
         results: &mut [ImportedServer],
-        config: &Config,
+        settings: &Settings,
     ) -> Result<(), HostError> {
-        let mut file = HostFile::open(&self.file_of(host))?;
-        let (mut origins, mut leaving) = (Vec::new(), Vec::new());
-        for (server, result) in moves.iter().zip(results) {
-            let Some(backend) = config.backend(&server.name) else {
+        let file = HostFile::open(&self.file_of(host))?;
+        let (mut origins, mut leaving, mut additions) = (Vec::new(), Vec::new(), Vec::new());
+        for (position, server) in staged.moves.iter().enumerate() {
+            let result = &mut results[position];
+            let backend = settings.backend(&server.name);
+            let backend = backend.filter(|_| result.outcome == ImportOutcome::Moved);
+            let Some((part, backend)) = server.parts_from(host).next().zip(backend) else {
                 continue;
             };
-            for (source, extras) in server
-                .sources
-                .iter()
-                .filter(|(source, _)| source.host == host)
-            {
-                if result.outcome != ImportOutcome::Moved {
-                    break;
-                }
-                if file
-                    .server(host, source.project.as_deref(), &source.name)
-                    .is_some_and(|entry| entry != source.entry)
-                {
-                    result.outcome = ImportOutcome::Stayed;
-                    result.reason = Some(format!(
-                        "its entry in {} was changed during the import",
-                        host.name
-                    ));
-                } else {
-                    origins.push(Origin::new(source, extras, backend, self.config.path()));
-                    leaving.push(source);
-                }
+            let source = &part.source;
+            let now = file.server(host, source.project.as_deref(), &source.name);
+            if now.is_some_and(|entry| entry != source.entry) {
+                result.outcome = ImportOutcome::Stayed;
+                let reason = format!("its entry in {} was changed during the import", host.name);
+                result.reason = Some(reason);
+                continue;
             }
+            origins.push(Origin::new(
+                source,
+                &part.extras,
+                backend,
+                self.config.path(),
+            ));
+            leaving.push(source);
+            let approvals =
+                (part.rules).approvals(backend, staged.tools_of(server), &settings.backends);
+            let own = approvals.into_iter().chain(part.rules.entry_needs.clone());
+            additions.extend(own.map(|addition| (position, addition)));
         }
         self.record_origins(origins)?;
-        // Added first, the entry takes its indentation from those that are about to go.
-        self.add_entry(host, &mut file)?;
-        for source in leaving {
-            file.remove_server(host, source.project.as_deref(), &source.name);
+        let all = additions.iter().map(|(_, it)| it.clone()).collect();
+        for (path, error) in self.write_connection(host, file, &leaving, all)?.failures {
+            for (position, _) in additions.iter().filter(|(_, it)| it.file == path) {
+                results[*position].reason = Some(format!("its approvals did not follow: {error}"));
+            }
         }
-        self.save_connected(host, file).map(drop)
+        Ok(())
     }
 }
 

@@ -1,21 +1,19 @@
 //! Deciding what becomes of each server: a new backend, one that exists, or nothing.
 
-use std::path::Path;
-
-use mcp_router_config::{Backend, Config, find_tokens};
+use mcp_router_config::{Entry, Settings, find_tokens, tool_prefix};
 use serde_json::{Map, Value};
 
 use super::sources::Source;
 use super::{ImportAction, ImportRequest};
-use crate::dialect::{ToolLimits, Translated, to_router};
+use crate::dialect::to_router;
 use crate::file::HostFile;
+use crate::rules::{Rules, ServerRules};
 use crate::{Host, HostError, Hosts};
 
 /// One server, however many hosts have it.
 pub(super) struct Move {
     pub key: String,
-    /// Each entry, with the keys that only its host understands.
-    pub sources: Vec<(Source, Map<String, Value>)>,
+    pub parts: Vec<Part>,
     pub action: ImportAction,
     /// Why it stays.
     pub reason: Option<String>,
@@ -23,14 +21,24 @@ pub(super) struct Move {
     pub name: String,
     /// The router's entry, with its tokens still in it.
     pub entry: Value,
-    pub backend: Option<Backend>,
+    pub backend: Option<Entry>,
     /// The backend of router.json that takes its place.
-    pub existing: Option<Backend>,
-    pub limits: ToolLimits,
+    pub existing: Option<Entry>,
     pub dropped: Vec<String>,
     /// The ids of the tokens that go to the keyring.
     pub secrets: Vec<String>,
 }
+
+/// What one host has of a server.
+pub(super) struct Part {
+    pub source: Source,
+    /// The keys of its entry that only the host understands.
+    pub extras: Map<String, Value>,
+    pub rules: ServerRules,
+}
+
+/// Each host of an import, with its rules.
+pub(super) type HostRules = Vec<(&'static Host, Rules)>;
 
 impl Move {
     pub fn is_moving(&self) -> bool {
@@ -46,18 +54,31 @@ impl Move {
         (self.existing.as_ref()).map_or(self.is_enabled(), |existing| existing.enabled)
     }
 
+    pub fn in_workspace(&self) -> bool {
+        self.entry["inWorkspace"] == true
+    }
+
+    /// Whether the backend that takes its place has started at home so far.
+    pub fn moves_into_workspace(&self) -> bool {
+        self.in_workspace() && self.existing.as_ref().is_some_and(|it| !it.in_workspace())
+    }
+
     /// The project that it will be limited to.
     pub fn workspace(&self) -> Option<&str> {
         let is_global = (self.existing.as_ref()).is_some_and(|it| it.workspaces.is_empty());
         self.source().project.as_deref().filter(|_| !is_global)
     }
 
+    pub fn parts_from(&self, host: &Host) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(move |it| it.source.host == host)
+    }
+
     pub fn is_from(&self, host: &Host) -> bool {
-        self.sources.iter().any(|(source, _)| source.host == host)
+        self.parts_from(host).next().is_some()
     }
 
     pub fn source(&self) -> &Source {
-        &self.sources[0].0
+        &self.parts[0].source
     }
 
     pub fn stay(&mut self, reason: impl Into<String>) {
@@ -65,53 +86,31 @@ impl Move {
         self.reason = Some(reason.into());
     }
 
-    fn of(source: Source) -> Self {
-        let translated = if let Some(obstacle) = source.obstacle.clone() {
-            Err(obstacle)
-        } else {
-            to_router(source.host, &source.entry, source.project.as_deref())
-        };
-        let mut this = Self {
-            key: source.key(),
+    pub fn new(part: Part) -> Self {
+        Self {
+            key: part.source.key(),
             action: ImportAction::Add,
             reason: None,
-            name: source.name.clone(),
-            entry: source.entry.clone(),
+            name: part.source.name.clone(),
+            entry: part.source.entry.clone(),
             backend: None,
             existing: None,
-            limits: ToolLimits::default(),
             dropped: Vec::new(),
             secrets: Vec::new(),
-            sources: vec![(source, Map::new())],
-        };
-        match translated {
-            Err(reason) => this.stay(reason),
-            Ok(Translated {
-                mut entry,
-                limits,
-                extras,
-                dropped,
-            }) => {
-                if this.source().listed_as_off {
-                    entry["enabled"] = false.into();
-                }
-                match Backend::from_entry(&this.name, &entry) {
-                    Ok(backend) => this.backend = Some(backend),
-                    Err(error) => this.stay(format!("the router cannot use its entry: {error}")),
-                }
-                (this.entry, this.limits, this.dropped, this.sources[0].1) =
-                    (entry, limits, dropped, extras);
-            }
+            parts: vec![part],
         }
-        this
     }
 
-    /// Takes in the same server from another entry. It is on if either was.
+    /// Takes in the same server from another entry. Profiles keep it off where it was off.
     fn absorb(&mut self, other: Self) {
+        let in_workspace = self.in_workspace() || other.in_workspace();
         if other.is_enabled() && !self.is_enabled() {
             (self.entry, self.backend) = (other.entry, other.backend);
         }
-        self.sources.extend(other.sources);
+        if in_workspace {
+            self.entry["inWorkspace"] = true.into();
+        }
+        self.parts.extend(other.parts);
         let new_keys: Vec<_> = other
             .dropped
             .into_iter()
@@ -119,20 +118,42 @@ impl Move {
             .collect();
         self.dropped.extend(new_keys);
     }
+
+    /// Lets each entry get its own switch back, where the backend's says something else.
+    fn settle_switches(&mut self) {
+        let ends_enabled = self.ends_enabled();
+        for part in &mut self.parts {
+            match (part.rules.is_off_in_entry(), ends_enabled) {
+                (true, true) => _ = part.extras.insert("disabled".to_owned(), true.into()),
+                (true, false) => part.rules.leave_switch_to_backend(),
+                (false, false) => part.extras.extend(
+                    ["enabled", "disabled"]
+                        .map(|key| (key.to_owned(), part.source.entry[key].clone())),
+                ),
+                (false, true) => {}
+            }
+        }
+    }
 }
 
 impl Hosts {
     pub(super) fn moves(
         &self,
         request: &ImportRequest,
-        config: &Config,
-    ) -> Result<Vec<Move>, HostError> {
-        let mut moves: Vec<Move> = Vec::new();
-        for host in requested_hosts(request)? {
+        settings: &Settings,
+    ) -> Result<(Vec<Move>, HostRules), HostError> {
+        let (mut moves, mut hosts) = (Vec::<Move>::new(), HostRules::new());
+        for id in &request.hosts {
+            let host = Host::with_id(id)?;
+            if hosts.iter().any(|(earlier, _)| *earlier == host) {
+                continue;
+            }
             let file = HostFile::open(&self.file_of(host))?;
             self.check_connectable(host, &file)?;
-            for source in self.sources(host, &file)? {
-                let new = Move::of(source);
+            let sources = self.sources(host, &file)?;
+            let rules = self.rules(host, &file, &sources, request.project.as_deref());
+            for source in sources {
+                let new = self.move_of(source, &rules);
                 // Twins in one host are two processes, each with its own state.
                 match moves
                     .iter_mut()
@@ -142,8 +163,10 @@ impl Hosts {
                     None => moves.push(new),
                 }
             }
+            hosts.push((host, rules));
         }
         let mut taken = self.config.entry_names()?;
+        taken.extend(settings.backends.iter().filter_map(|it| it.prefix.clone()));
         for server in moves.iter_mut().filter(|server| server.is_moving()) {
             let guess = || {
                 find_tokens(&server.entry)
@@ -158,60 +181,55 @@ impl Hosts {
                 .unwrap_or_else(|| guess().collect());
             if request.skip.contains(&server.key) {
                 server.action = ImportAction::Skip;
-            } else if let Some(existing) = self.existing_backend(server, config) {
+            } else if let Some(existing) = self.existing_backend(server, settings) {
                 settle_on(server, existing);
             } else {
                 server.name = free_name(server.source(), &taken);
                 taken.push(server.name.clone());
             }
+            server.settle_switches();
         }
-        Ok(moves)
+        keep_shared_backends(&mut moves);
+        Ok((moves, hosts))
     }
 
-    fn same_server(&self, one: &Move, other: &Move) -> bool {
-        one.backend
-            .as_ref()
-            .zip(other.backend.as_ref())
-            .is_some_and(|(a, b)| {
-                one.limits == other.limits
-                    && a.workspaces == b.workspaces
-                    && a.launches_like(b, &self.keyring)
-            })
-    }
-
-    /// A backend that is this server, reaches its project, and hides the tools that the host hid.
-    fn existing_backend<'c>(&self, server: &Move, config: &'c Config) -> Option<&'c Backend> {
-        let incoming = server.backend.as_ref()?;
-        let project = server.source().project.as_deref().map(Path::new);
-        let same = config.backends.iter().filter(|existing| {
-            let hides = |tool: &str| config.disabled_tools.matches(existing, tool);
-            existing.admits_workspace(project, &self.environment)
-                && server.limits.except.iter().all(|tool| hides(tool))
-                && (server.limits.only.is_none() || hides("*"))
-                && existing.launches_like(incoming, &self.keyring)
+    fn move_of(&self, source: Source, rules: &Rules) -> Move {
+        let rules = rules.of(&source, self.environment.home());
+        let translated = match source.obstacle.as_ref().or(rules.obstacle.as_ref()) {
+            Some(obstacle) => Err(obstacle.clone()),
+            None => to_router(&source, &self.environment),
+        };
+        let is_off_by_rule = rules.is_off() && !rules.is_off_in_entry();
+        let mut server = Move::new(Part {
+            source,
+            extras: Map::new(),
+            rules,
         });
-        same.min_by_key(|it| (it.enabled != incoming.enabled, it.name != incoming.name))
-    }
-}
-
-pub(super) fn requested_hosts(request: &ImportRequest) -> Result<Vec<&'static Host>, HostError> {
-    let mut hosts = Vec::new();
-    for id in &request.hosts {
-        let host = Host::with_id(id)?;
-        if !hosts.contains(&host) {
-            hosts.push(host);
+        match translated {
+            Err(reason) => server.stay(reason),
+            Ok(translated) => {
+                (server.entry, server.dropped) = (translated.entry, translated.dropped);
+                server.parts[0].extras = translated.extras;
+                if is_off_by_rule {
+                    server.entry["enabled"] = false.into();
+                }
+                match Entry::from_json(&server.name, &server.entry) {
+                    Ok(backend) => server.backend = Some(backend),
+                    Err(error) => server.stay(format!("the router cannot use its entry: {error}")),
+                }
+            }
         }
+        server
     }
-    Ok(hosts)
 }
 
 /// Lets an existing backend take the server's place, unless a host would lose the server by it.
-fn settle_on(server: &mut Move, existing: &Backend) {
+fn settle_on(server: &mut Move, existing: &Entry) {
     let name = &existing.name;
     let shut_out = server
-        .sources
+        .parts
         .iter()
-        .map(|(source, _)| source.host)
+        .map(|part| part.source.host)
         .find(|host| !existing.admits_host(host.id));
     if server.is_enabled() && !existing.enabled {
         server.stay(format!(
@@ -229,11 +247,22 @@ fn settle_on(server: &mut Move, existing: &Backend) {
     server.name = name.clone();
 }
 
+/// A project's server does not replace the user's if both have become one backend.
+pub(super) fn keep_shared_backends(moves: &mut [Move]) {
+    let in_projects: Vec<_> = (moves.iter().filter(|server| server.is_moving()))
+        .filter_map(|server| Some((server.name.clone(), server.source().project.clone()?)))
+        .collect();
+    for (backend, project) in in_projects {
+        let same = moves.iter_mut().filter(|server| server.name == backend);
+        for part in same.flat_map(|server| &mut server.parts) {
+            part.rules.keep_in(&project);
+        }
+    }
+}
+
+/// Its prefix is free too, or the approvals of another server's tools could come to mean its own.
 fn free_name(source: &Source, taken: &[String]) -> String {
-    let folder = source
-        .project
-        .as_deref()
-        .and_then(|project| project.rsplit(['/', '\\']).find(|part| !part.is_empty()));
+    let folder = source.project.as_deref().and_then(folder_name);
     let qualified = format!(
         "{:.60}-{:.30}",
         source.name,
@@ -243,5 +272,10 @@ fn free_name(source: &Source, taken: &[String]) -> String {
     let mut names = [source.name.clone(), qualified.clone()]
         .into_iter()
         .chain(numbered);
-    names.find(|name| !taken.contains(name)).unwrap_or_default()
+    let is_free = |name: &String| taken.iter().all(|it| tool_prefix(it) != tool_prefix(name));
+    names.find(is_free).unwrap_or_default()
+}
+
+pub(super) fn folder_name(project: &str) -> Option<&str> {
+    project.rsplit(['/', '\\']).find(|part| !part.is_empty())
 }

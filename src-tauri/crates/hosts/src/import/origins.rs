@@ -6,10 +6,11 @@
 use std::path::{Path, PathBuf};
 
 use mcp_router_config::jsonc::for_each_string;
-use mcp_router_config::{Backend, Config, write_atomically};
+use mcp_router_config::{Backend, Entry, Settings};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::carried::{read_record, write_record};
 use super::sources::Source;
 use crate::connection::real;
 use crate::dialect::to_host;
@@ -27,7 +28,10 @@ pub(crate) struct Origin {
     backend: String,
     /// Finds the backend again after it has been renamed.
     fingerprint: String,
-    extras: Map<String, Value>,
+    pub(super) extras: Map<String, Value>,
+    /// Its host's rules moved with it, which they did not in the first release.
+    #[serde(default)]
+    pub(super) has_rules: bool,
 }
 
 impl Origin {
@@ -45,6 +49,7 @@ impl Origin {
             backend: backend.name.clone(),
             fingerprint: backend.launch_fingerprint(),
             extras: extras.clone(),
+            has_rules: true,
         }
     }
 
@@ -57,14 +62,10 @@ impl Origin {
         )
     }
 
-    fn backend_in<'c>(&self, config: &'c Config) -> Option<&'c Backend> {
-        let renamed = || {
-            config
-                .backends
-                .iter()
-                .find(|backend| backend.launch_fingerprint() == self.fingerprint)
-        };
-        config.backend(&self.backend).or_else(renamed)
+    pub(super) fn backend_in<'s>(&self, settings: &'s Settings) -> Option<&'s Entry> {
+        let mut entries = settings.entries().iter();
+        let renamed = || entries.find(|it| it.backend().launch_fingerprint() == self.fingerprint);
+        settings.entry(&self.backend).or_else(renamed)
     }
 }
 
@@ -83,7 +84,23 @@ impl Hosts {
         origins.into_iter().map(|origin| origin.name).collect()
     }
 
-    /// Those servers in the host's spelling, with their tokens in plain text.
+    /// The names and backends of the servers whose rules moved with them.
+    pub(super) fn imported_with_rules<'s>(
+        &self,
+        host: &Host,
+        settings: &'s Settings,
+    ) -> Vec<(String, &'s Entry)> {
+        let origins = self.origins_in(host).into_iter().filter(|it| it.has_rules);
+        origins
+            .filter_map(|origin| Some((origin.name.clone(), origin.backend_in(settings)?)))
+            .collect()
+    }
+
+    pub(super) fn has_imports_without_rules(&self, host: &Host) -> bool {
+        self.origins_in(host).iter().any(|origin| !origin.has_rules)
+    }
+
+    /// The imported servers in the host's spelling, with their tokens in plain text.
     pub(crate) fn returning_entries(&self, host: &Host) -> Result<Vec<(Origin, Value)>, HostError> {
         let config = self.config.load_settings_or_default()?.settings;
         let mut entries = Vec::new();
@@ -141,7 +158,7 @@ impl Hosts {
         Ok(())
     }
 
-    pub(crate) fn forget_origins(&self, host: &Host) -> Result<(), HostError> {
+    pub(super) fn forget_origins(&self, host: &Host) -> Result<(), HostError> {
         let (forgotten, kept): (Vec<_>, Vec<_>) = self
             .origins()
             .into_iter()
@@ -161,7 +178,7 @@ impl Hosts {
         origin.host == host.id && Path::new(&origin.config_file) == real(self.config.path())
     }
 
-    fn origins_in(&self, host: &Host) -> Vec<Origin> {
+    pub(super) fn origins_in(&self, host: &Host) -> Vec<Origin> {
         self.origins()
             .into_iter()
             .filter(|origin| self.is_from(host, origin))
@@ -169,15 +186,10 @@ impl Hosts {
     }
 
     fn origins(&self) -> Vec<Origin> {
-        serde_json::from_slice(&std::fs::read(self.origins_file()).unwrap_or_default())
-            .unwrap_or_default()
+        read_record(&self.origins_file())
     }
 
     fn save_origins(&self, origins: &[Origin]) -> Result<(), HostError> {
-        let path = self.origins_file();
-        let written = serde_json::to_vec_pretty(origins)
-            .map_err(Into::into)
-            .and_then(|bytes| write_atomically(&path, bytes));
-        written.map_err(|source| HostError::Write { path, source })
+        write_record(&self.origins_file(), origins)
     }
 }

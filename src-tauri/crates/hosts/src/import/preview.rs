@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
-use mcp_router_config::{APPROVAL_KEYS, Config, Token, canonical_entry, find_tokens, mask_tokens};
+use mcp_router_config::{Settings, Token, canonical_entry, find_tokens, mask_tokens};
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
 use super::ImportRequest;
-use super::moves::{Move, requested_hosts};
+use super::moves::Move;
+use super::notes::{host_notes, server_notes};
 use crate::connection::real;
 use crate::file::HostFile;
+use crate::rules::Rules;
 use crate::{Connection, Host, HostError, Hosts};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
@@ -72,23 +74,17 @@ pub struct HostChange {
 impl Hosts {
     /// Starts nothing and writes nothing.
     pub fn plan_import(&self, request: &ImportRequest) -> Result<ImportPlan, HostError> {
-        let config = self.config.load_settings_or_default()?.settings;
-        let (requested, moves) = (requested_hosts(request)?, self.moves(request, &config)?);
-        let changes = Host::all()
-            .filter_map(|host| self.change_to(host, requested.contains(&host), &moves, &config));
+        let settings = self.config.load_settings_or_default()?.settings;
+        let (moves, requested) = self.moves(request, &settings)?;
+        let changes = Host::all().filter_map(|host| {
+            let rules = requested.iter().find(|it| it.0 == host).map(|it| &it.1);
+            self.change_to(host, rules, &moves, &settings)
+        });
         let hosts: Vec<_> = changes.collect();
         let mut warnings = Vec::new();
-        for host in requested {
-            if moves
-                .iter()
-                .filter(|server| server.is_moving())
-                .any(|server| server.is_from(host))
-            {
-                warnings.push(format!(
-                    "Switches set inside {0} cannot be seen from here. A server or tool that you turned off in {0} will be on behind the router, until you turn it off there too.",
-                    host.name
-                ));
-            }
+        for &(host, ref rules) in &requested {
+            let has_moves = moves.iter().any(|it| it.is_moving() && it.is_from(host));
+            warnings.extend(host_notes(host, rules, has_moves));
             warnings.extend(
                 request
                     .project
@@ -107,23 +103,30 @@ impl Hosts {
         })
     }
 
+    /// `rules` are given for a host that is imported from.
     fn change_to(
         &self,
         host: &Host,
-        requested: bool,
+        rules: Option<&Rules>,
         moves: &[Move],
-        config: &Config,
+        config: &Settings,
     ) -> Option<HostChange> {
+        let requested = rules.is_some();
         let path = self.file_of(host);
         let connection = self.connection(host, &HostFile::open(&path).ok()?);
         let connects = requested && connection != Connection::Connected;
         if !requested && matches!(connection, Connection::None | Connection::OtherConfig) {
             return None;
         }
-        let own = |name: &str| {
-            moves
-                .iter()
-                .any(|server| server.is_moving() && server.name == name && has_on(host, server))
+        let profiles = config.profiles_for(None, Some(host.id), &[], &self.environment);
+        let profiles = profiles.unwrap_or_default();
+        let allowed = rules.and_then(|rules| rules.allowed.as_ref());
+        let allowed = allowed.filter(|allowed| allowed.admission.is_some());
+        let is_new = |name: &String| {
+            let mut same = moves.iter().filter(|it| it.is_moving() && it.name == *name);
+            !same.any(|server| is_settled_in(host, server))
+                && profiles.iter().all(|(_, it)| it.allows_backend(name))
+                && allowed.is_none_or(|allowed| allowed.names.contains(name))
         };
         let added = moves
             .iter()
@@ -135,7 +138,7 @@ impl Hosts {
         let reachable = existing
             .map(|backend| &backend.name)
             .chain(added.map(|server| &server.name));
-        let gains: Vec<_> = reachable.filter(|name| !own(name)).cloned().collect();
+        let gains: Vec<_> = reachable.filter(|name| is_new(name)).cloned().collect();
         (requested || !gains.is_empty()).then(|| HostChange {
             id: host.id.to_owned(),
             name: host.name.to_owned(),
@@ -159,22 +162,17 @@ impl Hosts {
     }
 }
 
-/// Whether the host has the server switched on, wherever the router will offer it.
-fn has_on(host: &Host, server: &Move) -> bool {
-    server.sources.iter().any(|(source, _)| {
-        source.host == host
-            && source.project.as_deref() == server.workspace()
-            && !source.listed_as_off
-            && source.entry["disabled"] != true
-            && source.entry["enabled"] != false
-    })
+/// Whether the host has the server, on or off, wherever the router will offer it.
+fn is_settled_in(host: &Host, server: &Move) -> bool {
+    let mut parts = server.parts_from(host);
+    parts.any(|part| part.source.project.as_deref() == server.workspace())
 }
 
 fn describe(server: &Move, changes: &[HostChange]) -> PlannedServer {
     let mut hosts: Vec<_> = server
-        .sources
+        .parts
         .iter()
-        .map(|(source, _)| source.host.name.to_owned())
+        .map(|part| part.source.host.name.to_owned())
         .collect();
     hosts.dedup();
     let is_new = matches!(server.action, ImportAction::Add | ImportAction::Skip);
@@ -200,7 +198,7 @@ fn describe(server: &Move, changes: &[HostChange]) -> PlannedServer {
             .collect(),
         gained_by: gaining.map(|change| change.name.clone()).collect(),
         notes: if server.is_moving() {
-            notes(server)
+            server_notes(server)
         } else {
             Vec::new()
         },
@@ -225,36 +223,4 @@ fn summary(masked: &Value) -> String {
         .chain(args)
         .collect::<Vec<_>>()
         .join(" ")
-}
-
-fn notes(server: &Move) -> Vec<String> {
-    let (approvals, unused): (Vec<_>, Vec<_>) = server
-        .dropped
-        .iter()
-        .map(String::as_str)
-        .partition(|key| APPROVAL_KEYS.contains(key));
-    let notes = [
-        (!server.is_enabled() && server.ends_enabled()).then(|| {
-            "It is switched off in the host, but the router already has it on.".to_owned()
-        }),
-        (!server.ends_enabled()).then(|| {
-            "It is switched off, so it moves without being started, and stays off.".to_owned()
-        }),
-        (server
-            .backend
-            .as_ref()
-            .is_some_and(|backend| backend.uses_workspace()))
-        .then(|| "It runs once for each open folder.".to_owned()),
-        (server.limits != Default::default()).then(|| {
-            "The tools that its entry hides stay hidden, through \"disabledTools\".".to_owned()
-        }),
-        (!approvals.is_empty()).then(|| {
-            format!(
-                "Its approvals ({}) do not carry over.",
-                approvals.join(", ")
-            )
-        }),
-        (!unused.is_empty()).then(|| format!("The router has no use for: {}.", unused.join(", "))),
-    ];
-    notes.into_iter().flatten().collect()
 }

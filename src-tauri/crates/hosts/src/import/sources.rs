@@ -16,11 +16,22 @@ pub(crate) struct Source {
     pub entry: Value,
     /// Why only the host can run it, or why it cannot be taken out of the file.
     pub obstacle: Option<String>,
-    /// Switched off by a list beside the entries.
-    pub listed_as_off: bool,
+    /// The port of the OAuth callback, if the file sets one for all its servers.
+    pub callback_port: Option<u64>,
 }
 
 impl Source {
+    pub fn new(host: &'static Host, project: Option<String>, name: String, entry: Value) -> Self {
+        Self {
+            host,
+            project,
+            name,
+            entry,
+            obstacle: None,
+            callback_port: None,
+        }
+    }
+
     pub fn key(&self) -> String {
         match &self.project {
             Some(project) => format!("{}:{project}:{}", self.host.id, self.name),
@@ -36,52 +47,35 @@ impl Hosts {
         host: &'static Host,
         file: &HostFile,
     ) -> Result<Vec<Source>, HostError> {
-        let projects = file
-            .get(&["projects"])
-            .and_then(Value::as_object)
-            .into_iter()
-            .flatten();
-        let in_projects = projects.map(|(folder, _)| {
-            (
-                Some(folder),
-                file.servers(host, Some(folder)).unwrap_or_default(),
-            )
+        let projects = file.get(&["projects"]).and_then(Value::as_object);
+        let in_projects = projects.into_iter().flatten().map(|(folder, _)| {
+            let servers = file.servers(host, Some(folder));
+            (Some(folder.clone()), servers.unwrap_or_default())
         });
         let groups = [(None, file.servers(host, None)?)]
             .into_iter()
             .chain(in_projects);
 
         let repeated = file.repeated_servers(host);
+        let callback_port = file
+            .get(&["mcp_oauth_callback_port"])
+            .and_then(Value::as_u64);
         let mut sources = Vec::new();
         for (project, servers) in groups {
-            for (name, entry) in servers
-                .iter()
-                .filter(|(_, entry)| !self.starts_router(entry))
-            {
-                let lists = |path: &[&str]| {
+            for (name, entry) in servers.into_iter().filter(|it| !self.starts_router(&it.1)) {
+                // The earlier entry, and its tokens, would be deleted without having moved.
+                let obstacle = if repeated.contains(&(project.clone(), name.clone())) {
                     Some(
-                        file.get(path)?
-                            .as_array()?
-                            .iter()
-                            .any(|listed| listed == name),
+                        "the file has several entries of this name; rename or delete the others"
+                            .to_owned(),
                     )
+                } else {
+                    host.shape.obstacle(host.name, &entry)
                 };
-                let off_in_project =
-                    project.and_then(|project| lists(&["projects", project, "disabledMcpServers"]));
                 sources.push(Source {
-                    host,
-                    project: project.cloned(),
-                    name: name.clone(),
-                    entry: entry.clone(),
-                    // The earlier entry, and its tokens, would be deleted without having moved.
-                    obstacle: if repeated.contains(&(project.cloned(), name.clone())) {
-                        Some("the file has several entries of this name; rename or delete the others".to_owned())
-                    } else {
-                        host.shape.obstacle(host.name, entry)
-                    },
-                    listed_as_off: off_in_project == Some(true)
-                        || lists(&["mcp", "excluded"]) == Some(true)
-                        || lists(&["mcp", "allowed"]) == Some(false),
+                    obstacle,
+                    callback_port,
+                    ..Source::new(host, project.clone(), name, entry)
                 });
             }
         }

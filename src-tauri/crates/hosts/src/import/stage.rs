@@ -2,36 +2,49 @@
 
 use std::collections::HashMap;
 
-use mcp_router_config::{Config, Edit, EditError, Entry, KeyringError, Settings, ToolMark};
-use serde_json::Value;
+use mcp_router_config::{Edit, EditError, KeyringError};
 
-use super::moves::{Move, requested_hosts};
-use super::{ImportAction, ImportRequest};
+use super::check::ImportCheck;
+use super::moves::Move;
+use super::profiles::ProfileEdits;
+use super::{ImportAction, ImportRequest, Verdict};
 use crate::{Host, HostError, Hosts};
 
 /// An import that waits for its servers to be checked. It holds their tokens, so it has no `Debug`.
+#[derive(Default)]
 pub struct StagedImport {
     pub(super) hosts: Vec<&'static Host>,
     pub(super) moves: Vec<Move>,
     /// By backend, the secrets that this import put in the keyring.
     pub(super) created: HashMap<String, Vec<String>>,
-    pub(super) before: Settings,
+    /// The profiles that it made.
+    pub(super) profiles: Vec<(&'static Host, String)>,
+    pub(super) checks: Vec<ImportCheck>,
+    /// By backend, the tools that it listed when it was checked.
+    pub(super) tools: HashMap<String, Vec<String>>,
+    /// Its servers have left their hosts long ago, and only their rules follow now.
+    pub(super) is_mending: bool,
 }
 
 impl StagedImport {
     /// The backends that must answer before they leave a host's file.
     pub fn to_check(&self) -> Vec<String> {
-        let mut names = Vec::new();
-        for server in self
-            .moves
-            .iter()
-            .filter(|server| server.is_moving() && server.is_enabled())
-        {
-            if !names.contains(&server.name) {
-                names.push(server.name.clone());
-            }
-        }
-        names
+        self.checks.iter().map(|it| it.entry.name.clone()).collect()
+    }
+
+    /// The same backends, each with the way in which its host will run it.
+    pub fn checks(&self) -> Vec<ImportCheck> {
+        self.checks.clone()
+    }
+
+    /// Notes the tools that a backend listed, without which no approval with a wildcard carries over.
+    pub fn answered(&mut self, backend: &str, tools: Vec<String>) -> Verdict {
+        self.tools.insert(backend.to_owned(), tools);
+        Verdict::Answered
+    }
+
+    pub(super) fn tools_of(&self, server: &Move) -> &[String] {
+        self.tools.get(&server.name).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -40,10 +53,10 @@ impl Hosts {
     pub fn stage_import(&self, request: &ImportRequest) -> Result<StagedImport, HostError> {
         let _lock = self.lock()?;
         let before = self.config.load_settings_or_default()?.settings;
-        let mut moves = self.moves(request, &before)?;
+        let (mut moves, rules) = self.moves(request, &before)?;
         let added = moves.iter().filter(|it| it.action == ImportAction::Add);
         self.release_names(&added.map(|it| &it.name).collect::<Vec<_>>())?;
-        let (mut edits, mut created) = (Vec::new(), HashMap::new());
+        let (mut writes, mut created) = (ProfileEdits::new(&before), HashMap::new());
         // Asking a locked keyring again would only make the user wait again.
         let mut unreachable: Option<KeyringError> = None;
         for server in moves
@@ -58,7 +71,8 @@ impl Hosts {
             };
             match taken {
                 Ok(taken) => {
-                    edits.extend(additions(server, taken.entry, &before));
+                    let (name, entry) = (server.name.clone(), taken.entry);
+                    writes.edits.push(Edit::AddBackend { name, entry });
                     created.insert(server.name.clone(), taken.created);
                 }
                 Err(error) => {
@@ -72,15 +86,21 @@ impl Hosts {
                 }
             }
         }
-        if let Err(error) = self.config.edit(&edits) {
+        // In the same write, since a host that is connected sees a new backend at once.
+        for server in moves.iter().filter(|server| server.is_moving()) {
+            writes.add_for(server, &[]);
+        }
+        if let Err(error) = self.write_profiles(&writes) {
             self.remove_secrets(created.values().flatten());
-            return Err(error.into());
+            return Err(error);
         }
         Ok(StagedImport {
-            hosts: requested_hosts(request)?,
+            checks: self.checks(&moves, &rules, request.project.as_deref())?,
+            hosts: rules.iter().map(|(host, _)| *host).collect(),
             moves,
             created,
-            before,
+            profiles: writes.made,
+            ..StagedImport::default()
         })
     }
 
@@ -90,31 +110,4 @@ impl Hosts {
             self.keyring.remove(name).ok();
         }
     }
-}
-
-fn additions(server: &Move, entry: Value, before: &Config) -> Vec<Edit> {
-    let disable = |tools, on| Edit::MarkTools {
-        backend: server.name.clone(),
-        tools,
-        mark: ToolMark::Disabled,
-        on,
-    };
-    let backend = Entry::from_json(&server.name, &entry).ok();
-    let mut edits = vec![Edit::AddBackend {
-        name: server.name.clone(),
-        entry,
-    }];
-    if let Some(mut allowed) = server.limits.only.clone() {
-        // An exception must not bring back a tool that router.json already disables.
-        allowed.retain(|tool| {
-            backend
-                .as_ref()
-                .is_some_and(|backend| !before.disabled_tools.matches(backend, tool))
-        });
-        edits.extend([disable(vec!["*".to_owned()], true), disable(allowed, false)]);
-    }
-    if !server.limits.except.is_empty() {
-        edits.push(disable(server.limits.except.clone(), true));
-    }
-    edits
 }

@@ -1,6 +1,7 @@
 //! The first seven rows of the table.
 
 use super::{DAY_SECONDS, Hook, HookFormat, Host, OnWindows, Place, USUAL, Variables, WAITS_A_DAY};
+use crate::rules::Format;
 
 const GEMINI_SETTINGS: &[Place] = &[
     Place::Variable("GEMINI_CLI_HOME", ".gemini/settings.json"),
@@ -13,6 +14,8 @@ pub static HOSTS: [Host; 7] = [
         id: "cursor",
         name: "Cursor",
         reload: "In Cursor's MCP settings, switch \"router\" off and on again.",
+        rules: Format::Cursor,
+        oauth_callback: Some(("http://localhost:PORT/callback", Some(8787))),
         files: &[Place::Home(".cursor/mcp.json")],
         project_file: Some(".cursor/mcp.json"),
         stays_routed: true,
@@ -41,6 +44,9 @@ pub static HOSTS: [Host; 7] = [
         id: "claude-code",
         name: "Claude Code",
         reload: "Start a new Claude Code session, or reconnect \"router\" under /mcp.",
+        passes_variables: true,
+        rules: Format::Claude,
+        oauth_callback: Some(("http://localhost:PORT/callback", None)),
         files: &[
             Place::Variable("CLAUDE_CONFIG_DIR", ".claude.json"),
             Place::Home(".claude.json"),
@@ -66,6 +72,7 @@ pub static HOSTS: [Host; 7] = [
         id: "vscode",
         name: "VS Code",
         reload: "In VS Code, run \"MCP: List Servers\" and restart \"router\".",
+        oauth_callback: Some(("http://127.0.0.1:PORT/", Some(33418))),
         files: &[Place::Config("Code/User/mcp.json")],
         servers_key: "servers",
         project_file: Some(".vscode/mcp.json"),
@@ -91,6 +98,7 @@ pub static HOSTS: [Host; 7] = [
         id: "gemini-cli",
         name: "Gemini CLI",
         reload: "Start a new Gemini CLI session.",
+        rules: Format::Gemini,
         files: GEMINI_SETTINGS,
         project_file: Some(".gemini/settings.json"),
         variables: Variables::Shell,
@@ -110,6 +118,8 @@ pub static HOSTS: [Host; 7] = [
         id: "codex",
         name: "Codex",
         reload: "Start a new Codex session.",
+        rules: Format::Codex,
+        oauth_callback: Some(("http://127.0.0.1:PORT/callback", None)),
         files: &[
             Place::Variable("CODEX_HOME", "config.toml"),
             Place::Home(".codex/config.toml"),

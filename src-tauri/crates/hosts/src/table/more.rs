@@ -2,12 +2,16 @@
 
 use super::Place::{Config, Home, IfPresent, Variable, Xdg, XdgOrAppData};
 use super::{Host, USUAL, Variables, WAITS_A_DAY, shapes};
+use crate::rules::Format;
 
 pub(super) static MORE_HOSTS: &[Host] = &[
     Host {
         id: "opencode",
         name: "opencode",
         reload: "Start a new opencode session.",
+        passes_variables: true,
+        rules: Format::OpenCode("opencode"),
+        oauth_callback: Some(("http://127.0.0.1:PORT/mcp/oauth/callback", Some(19876))),
         files: &[
             IfPresent(&Xdg("opencode/opencode.jsonc")),
             Xdg("opencode/opencode.json"),
@@ -23,6 +27,9 @@ pub(super) static MORE_HOSTS: &[Host] = &[
         id: "kilo-code",
         name: "Kilo Code",
         reload: "Start a new Kilo Code session.",
+        passes_variables: true,
+        rules: Format::OpenCode("kilo"),
+        oauth_callback: Some(("http://127.0.0.1:PORT/mcp/oauth/callback", Some(19876))),
         files: &[IfPresent(&Xdg("kilo/kilo.json")), Xdg("kilo/kilo.jsonc")],
         servers_key: "mcp",
         shape: &shapes::OPENCODE,
@@ -61,6 +68,7 @@ pub(super) static MORE_HOSTS: &[Host] = &[
         id: "cline",
         name: "Cline",
         reload: "In Cline's list of MCP servers, restart \"router\".",
+        rules: Format::Approving("autoApprove"),
         files: &[
             Home(".cline/data/settings/cline_mcp_settings.json"),
             IfPresent(&Config(
@@ -78,6 +86,7 @@ pub(super) static MORE_HOSTS: &[Host] = &[
         id: "kiro",
         name: "Kiro",
         reload: "In Kiro's list of MCP servers, reconnect \"router\".",
+        rules: Format::Approving("autoApprove"),
         files: &[Home(".kiro/settings/mcp.json")],
         own_folder: Some(Home(".kiro")),
         project_file: Some(".kiro/settings/mcp.json"),
@@ -102,6 +111,7 @@ pub(super) static MORE_HOSTS: &[Host] = &[
         id: "qwen-code",
         name: "Qwen Code",
         reload: "Start a new Qwen Code session.",
+        rules: Format::Qwen,
         files: &[
             Variable("QWEN_HOME", "settings.json"),
             Home(".qwen/settings.json"),

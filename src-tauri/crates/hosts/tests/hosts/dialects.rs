@@ -20,7 +20,25 @@ fn an_entry_means_the_same_behind_the_router_and_comes_back_as_it_was() {
             "claude-code",
             ".claude.json",
             json!({"type": "stdio", "command": "x", "args": [".", "${A}-${B:-b}-$C"]}),
-            json!({"type": "stdio", "command": "x", "args": [".", "${env:A}-${env:B:-b}-$C"], "cwd": "${workspaceFolder}"}),
+            json!({"type": "stdio", "command": "x", "args": [".", "${env:A:-$A}-${env:B:-b}-$C"], "inWorkspace": true}),
+        ),
+        (
+            "gemini-cli",
+            ".gemini/settings.json",
+            json!({"command": "x", "cwd": "app", "env": {"A": "a${B}"}}),
+            json!({"command": "x", "cwd": "app", "env": {"A": "a${env:B:-}"}, "inWorkspace": true}),
+        ),
+        (
+            "claude-code",
+            ".claude.json",
+            json!({"type": "http", "url": url, "oauth": {"clientId": "i", "callbackPort": 8080, "scopes": "a b"}}),
+            json!({"type": "http", "url": url, "auth": {"CLIENT_ID": "i", "scopes": ["a", "b"], "redirectUri": "http://localhost:8080/callback"}}),
+        ),
+        (
+            "cursor",
+            CURSOR,
+            json!({"url": url, "auth": {"CLIENT_ID": "i"}}),
+            json!({"url": url, "auth": {"CLIENT_ID": "i", "redirectUri": "http://localhost:8787/callback"}}),
         ),
         (
             "windsurf",
@@ -61,6 +79,9 @@ DB_PASSWORD = "hunter2"
 [mcp_servers.web]
 url = "https://a.example/mcp"
 bearer_token_env_var = "WEB"
+env_http_headers = { X-Team = "TEAM" }
+scopes = ["a"]
+oauth = { client_id = "i", callback_port = 5555 }
 enabled = false
 
 [history]
@@ -69,19 +90,23 @@ keep = true
     home.write(file, text);
     home.import(&from(&["codex"]), &[]);
 
-    let env = json!({"DB_PASSWORD": "${keyring:db.DB_PASSWORD}", "REGION": "${env:REGION}"});
+    let env = json!({"DB_PASSWORD": "${keyring:db.DB_PASSWORD}", "REGION": "${env:REGION?}"});
     assert_eq!(
         home.config.entry("db").unwrap(),
-        json!({"command": "db", "env": env, "timeout": 90_000})
+        json!({"command": "db", "env": env, "timeout": 90_000, "inWorkspace": true})
     );
     assert_eq!(
-        home.config.entry("web").unwrap()["headers"],
-        json!({"Authorization": "Bearer ${env:WEB}"})
+        ["headers", "auth"].map(|key| home.config.entry("web").unwrap()[key].take()),
+        [
+            json!({"Authorization": "Bearer ${env:WEB}", "X-Team": "${env:TEAM?}"}),
+            json!({"scopes": ["a"], "CLIENT_ID": "i", "redirectUri": "http://127.0.0.1:5555/callback"})
+        ]
     );
-    let config = home.config.load().unwrap().config;
+    let config = home.settings();
     assert_eq!(
-        ["read", "drop", "other"]
-            .map(|tool| config.disabled_tools.matches(&config.backends[0], tool)),
+        ["read", "drop", "other"].map(|tool| config.profiles()[0]
+            .disabled_tools
+            .matches(&config.backends[0], tool)),
         [false, true, true]
     );
     assert!(home.read(file).starts_with("# my settings\n") && !home.read(file).contains("hunter2"));
@@ -185,7 +210,7 @@ proptest! {
         let (home, file) = (Home::new(), ".gemini/settings.json");
         home.write(file, json!({"mcpServers": {"a": entry}}));
         let moved = home.import(&from(&["gemini-cli"]), &[])[0].outcome == ImportOutcome::Moved;
-        prop_assert_eq!(home.config.load().unwrap().config.backends.len(), usize::from(moved));
+        prop_assert_eq!(home.settings().backends.len(), usize::from(moved));
         prop_assert_eq!(&home.json(file)["mcpServers"]["a"], if moved { &Value::Null } else { &entry });
         home.hosts.disconnect("gemini-cli", true).unwrap();
         prop_assert!(home.json(file)["mcpServers"]["a"].is_object());

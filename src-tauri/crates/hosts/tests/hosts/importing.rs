@@ -49,14 +49,14 @@ fn only_what_answered_leaves_and_a_second_import_changes_nothing() {
         ["broken", "oauth", "invalid", "itself", "router"]
     );
     assert_eq!(home.json(CURSOR)["mcpServers"]["broken"], servers["broken"]);
-    let config = home.config.load().unwrap().config;
+    let config = home.settings();
     let backends: Vec<_> = config
         .backends
         .iter()
         .map(|backend| (backend.name.as_str(), backend.enabled))
         .collect();
     assert_eq!(backends, [("hub", true), ("off", false), ("oauth", true)]);
-    assert!(config.disabled_tools.is_empty());
+    assert!(config.profiles().is_empty());
     assert_eq!(home.keyring.list(), ["hub.HUB_TOKEN"]);
 
     let files = || [CURSOR, "router.json", "data/imported.json"].map(|file| home.read(file));
@@ -314,10 +314,13 @@ fn the_preview_says_when_the_routers_own_copy_reaches_further() {
         }),
     );
     let plan = home.hosts.plan_import(&from(&["claude-code"])).unwrap();
-    assert_eq!(plan.hosts[0].gains, ["wiki", "x"]);
+    assert_eq!(plan.hosts[0].gains, ["wiki"]);
     assert_eq!(
         plan.servers[0].notes,
-        ["It is switched off in the host, but the router already has it on."]
+        [
+            "Off for Claude Code.",
+            "The router's copy will start in the project too, once for each."
+        ]
     );
     assert_eq!(plan.servers[1].workspace, None);
 }

@@ -1,12 +1,14 @@
 //! The hosts crate on files in a scratch home. The tests of the whole product start real servers.
 #![cfg(target_os = "linux")]
 
+mod access;
 mod connecting;
 mod details;
 mod dialects;
 mod every_host;
 mod hooks;
 mod importing;
+mod rules;
 mod shapes;
 mod yaml;
 
@@ -14,7 +16,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use mcp_router_config::jsonc::Document;
-use mcp_router_config::{ConfigFile, Environment, Keyring, Paths, write_atomically};
+use mcp_router_config::{ConfigFile, Environment, Keyring, Paths, Settings, write_atomically};
 use mcp_router_hosts::*;
 use serde_json::Value;
 
@@ -61,8 +63,11 @@ impl Home {
             .clone()
     }
 
-    /// A host's file, in whichever format.
+    /// A host's file, in whichever format; `null` if it is missing.
     fn value(&self, file: &str) -> Value {
+        if !self.path(file).exists() {
+            return Value::Null;
+        }
         let text = self.read(file);
         let text = text.trim_start_matches('\u{feff}');
         match file.rsplit('.').next() {
@@ -70,6 +75,20 @@ impl Home {
             Some("yaml") => yaml_serde::from_str(text).unwrap(),
             _ => self.json(file),
         }
+    }
+
+    fn settings(&self) -> Settings {
+        self.config.load_settings().unwrap().settings
+    }
+
+    /// A whole import, in which every backend answers with these tools.
+    fn import_with_tools(&self, request: &ImportRequest, tools: &[&str]) -> Vec<ImportedServer> {
+        let mut staged = self.hosts.stage_import(request).unwrap();
+        let tools: Vec<_> = tools.iter().map(ToString::to_string).collect();
+        let names = staged.to_check().into_iter();
+        let verdicts = names.map(|name| (name.clone(), staged.answered(&name, tools.clone())));
+        let verdicts = verdicts.collect();
+        self.hosts.finish_import(staged, &verdicts).unwrap().servers
     }
 
     fn state(&self, id: &str) -> HostState {

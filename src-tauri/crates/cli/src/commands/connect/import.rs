@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use mcp_router_engine::socket::Command;
-use mcp_router_engine::{BackendError, Checked};
+use mcp_router_engine::{BackendError, Checked, EngineBuilder};
 use mcp_router_hosts::{
-    Host, Hosts, ImportOutcome, ImportPlan, ImportRequest, PlannedServer, Verdict,
+    Host, Hosts, ImportOutcome, ImportPlan, ImportRequest, PlannedServer, StagedImport, Verdict,
 };
 
 use crate::context::Context;
@@ -16,7 +16,7 @@ use crate::question::yes_or_no;
 
 #[derive(clap::Args)]
 pub struct Choices {
-    /// Import without asking first
+    /// Import, or mend an earlier import, without asking first
     #[arg(short, long)]
     yes: bool,
     /// Leave this server in the host's file
@@ -71,6 +71,10 @@ impl Choices {
         Ok(request)
     }
 
+    pub fn agrees(&self, question: &str) -> bool {
+        self.yes || yes_or_no(question) == Some(true)
+    }
+
     /// A script has nobody to ask, and has said `--import`.
     pub fn confirmed(&self) -> bool {
         self.yes
@@ -92,8 +96,8 @@ fn server_called<'p>(plan: &'p ImportPlan, name: &str) -> Result<&'p PlannedServ
 }
 
 pub async fn run(context: &Context, hosts: &Hosts, request: &ImportRequest) -> Result<(), Failure> {
-    let staged = hosts.stage_import(request)?;
-    let verdicts = check_all(context, staged.to_check()).await;
+    let mut staged = hosts.stage_import(request)?;
+    let verdicts = check_all(context, &mut staged).await;
     // Without verdicts, finishing takes back all that was staged.
     let report = hosts.finish_import(staged, verdicts.as_ref().unwrap_or(&HashMap::new()))?;
     verdicts?;
@@ -101,7 +105,10 @@ pub async fn run(context: &Context, hosts: &Hosts, request: &ImportRequest) -> R
     for server in report.servers {
         let name = &server.name;
         match server.outcome {
-            ImportOutcome::Moved => line!("{name:?} has moved."),
+            ImportOutcome::Moved => match server.reason {
+                Some(reason) => line!("{name:?} has moved, but {reason}"),
+                None => line!("{name:?} has moved."),
+            },
             ImportOutcome::Stayed => line!("{name:?} stays: {}", server.reason.unwrap_or_default()),
             ImportOutcome::NeedsSignIn => {
                 line!(
@@ -114,10 +121,11 @@ pub async fn run(context: &Context, hosts: &Hosts, request: &ImportRequest) -> R
     Ok(())
 }
 
-async fn check_all(
+pub async fn check_all(
     context: &Context,
-    names: Vec<String>,
+    staged: &mut StagedImport,
 ) -> Result<HashMap<String, Verdict>, Failure> {
+    let names = staged.to_check();
     if names.is_empty() {
         return Ok(HashMap::new());
     }
@@ -125,18 +133,35 @@ async fn check_all(
         "Starting {}. A first download can take a few minutes.",
         names.join(", ")
     );
-    let engine = Control::open(context, |engine| engine.on_demand_only().without_encoder()).await?;
-    let checks = names.into_iter().map(async |name| {
-        let check = Command::CheckBackend { name: name.clone() };
-        let verdict = match engine.ask::<Result<Checked, BackendError>>(check).await {
-            Ok(Ok(_)) => Verdict::Answered,
+    let trim = |engine: EngineBuilder| engine.on_demand_only().without_encoder();
+    let control = Control::open(context, trim).await?;
+    // A shared engine cannot be told a folder and variables to check with.
+    let own = match &control {
+        Control::Own(engine) => engine.clone(),
+        Control::Shared(_) => trim(context.engine()).start().await?,
+    };
+    let checks = staged.checks().into_iter().map(async |check| {
+        let name = check.entry.name.clone();
+        let answer = if check.depends_on_host() {
+            Ok(own
+                .check_entry(check.entry, check.folder, check.variables)
+                .await)
+        } else {
+            let command = Command::CheckBackend { name: name.clone() };
+            control.ask::<Result<Checked, BackendError>>(command).await
+        };
+        (name, answer)
+    });
+    let answers = futures::future::join_all(checks).await;
+    own.shutdown().await;
+    let verdicts = answers.into_iter().map(|(name, answer)| {
+        let verdict = match answer {
+            Ok(Ok(checked)) => staged.answered(&name, checked.tools),
             Ok(Err(error)) if error.needs_sign_in => Verdict::NeedsSignIn,
             Ok(Err(error)) => Verdict::Failed(error.to_string()),
             Err(failure) => Verdict::Failed(failure.to_string()),
         };
         (name, verdict)
     });
-    let verdicts = futures::future::join_all(checks).await;
-    engine.close().await;
-    Ok(verdicts.into_iter().collect())
+    Ok(verdicts.collect())
 }

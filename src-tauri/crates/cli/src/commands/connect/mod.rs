@@ -1,6 +1,7 @@
 //! `mcp-router connect`: adds the router to a host, and can move the host's servers behind it.
 
 mod import;
+mod mend;
 mod preview;
 
 use mcp_router_config::{ALL_HOST_IDS, Environment, Keyring, ListingMode};
@@ -73,6 +74,7 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
         }
     }
     if args.dry_run || (args.import && !args.choices.confirmed()) {
+        mend::offer(context, &hosts, host, None).await?;
         line!("Nothing was changed.");
         return Ok(());
     }
@@ -108,6 +110,7 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
             host.id
         );
     }
+    mend::offer(context, &hosts, host, Some(&args.choices)).await?;
     line!("{}", host.reload);
     Ok(())
 }
