@@ -198,7 +198,9 @@ fn embedded(text: &str) -> Vec<Range<usize>> {
         if start < claimed || word.is_empty() {
             continue;
         }
-        let assigns = !text[..start].ends_with(['{', '/']) || piece.ends_with('=');
+        let is_reference = text[..start].ends_with("${env:");
+        let assigns =
+            !is_reference && (!text[..start].ends_with(['{', '/']) || piece.ends_with('='));
         let hit = if TOKEN_PREFIXES.iter().any(|prefix| word.starts_with(prefix)) {
             let len = text[start..].find(|c| !is_name_char(c) && c != '.' && c != '=');
             Some(start..len.map_or(text.len(), |len| start + len))

@@ -25,8 +25,8 @@ fn an_entry_means_the_same_behind_the_router_and_comes_back_as_it_was() {
         (
             "gemini-cli",
             ".gemini/settings.json",
-            json!({"command": "x", "cwd": "app", "env": {"A": "a${B}"}}),
-            json!({"command": "x", "cwd": "app", "env": {"A": "a${env:B:-}"}, "inWorkspace": true}),
+            json!({"command": "x", "cwd": "app", "args": ["--token=${A_TOKEN}"], "env": {"A_TOKEN": "a${B_TOKEN}"}}),
+            json!({"command": "x", "cwd": "app", "args": ["--token=${env:A_TOKEN:-$A_TOKEN}"], "env": {"A_TOKEN": "a${env:B_TOKEN:-}"}, "inWorkspace": true}),
         ),
         (
             "claude-code",
