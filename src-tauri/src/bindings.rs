@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mcp_router_config::{Draft, Edit, EntryForm};
 use mcp_router_engine::{Checked, Explanation, ModelTrial, ToolInfo};
-use mcp_router_hosts::{HostState, ImportPlan, ImportReport, ImportRequest};
+use mcp_router_hosts::{HostDetails, HostState, ImportPlan, ImportReport, ImportRequest};
 use mcp_router_telemetry::Filter;
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -48,6 +48,7 @@ fn typescript() -> String {
     types.visit::<Explanation>();
     types.visit::<ModelTrial>();
     types.visit::<HostState>();
+    types.visit::<HostDetails>();
     types.visit::<ImportRequest>();
     types.visit::<ImportPlan>();
     types.visit::<ImportReport>();

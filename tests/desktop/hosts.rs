@@ -42,3 +42,24 @@ fn a_host_is_repaired_imported_from_and_disconnected() {
     window.sees("Not connected");
     assert_eq!(servers(), json!({"notes": notes}));
 }
+
+#[test]
+fn a_host_is_connected_from_the_fold_and_given_another_mode() {
+    let home = Home::new();
+    home.write(CURSOR, "{}");
+    home.add(Mock::new("notes"));
+    let desktop = Desktop::new(&home);
+    let (_app, window) = desktop.open();
+
+    window.click("Hosts");
+    window.sees("Connect Cursor");
+    window.sees_no("Codex");
+    window.click("22 hosts not found on this computer");
+    window.click("Connect Codex");
+    window.sees("Codex gets every tool");
+
+    window.click("Best fit");
+    window.sees("Codex gets a short list");
+    window.click("Prompt hook");
+    window.sees("type /hooks in Codex");
+}

@@ -297,6 +297,36 @@ connects: boolean,
  */
 gains: Array<string>, };
 
+export type HostDetails = { 
+/**
+ * None while router.json cannot be read.
+ */
+listing: ListingMode | null, 
+/**
+ * What that mode does in this host, in plain words.
+ */
+listingEffect: string | null, 
+/**
+ * What the user must do before the host runs the prompt hook.
+ */
+hookApproval: string | null, id: string, name: string, installed: boolean, file: string, connection: Connection, 
+/**
+ * Whether the prompt hook is installed; none if the host has no hooks.
+ */
+hook: boolean | null, reload: string, 
+/**
+ * How many servers of its own it has.
+ */
+servers: number, 
+/**
+ * The imported servers that a disconnect can put back.
+ */
+imported: Array<string>, 
+/**
+ * Why its file cannot be used.
+ */
+error: string | null, };
+
 export type HostState = { id: string, name: string, installed: boolean, file: string, connection: Connection, 
 /**
  * Whether the prompt hook is installed; none if the host has no hooks.
@@ -379,6 +409,8 @@ boosts: Array<string>,
 examples: Array<string>, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type ListingMode = "routed" | "all" | "auto";
 
 export type LoadedEntry = { name: string, entry: JsonValue, };
 

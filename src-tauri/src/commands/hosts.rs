@@ -2,15 +2,27 @@
 
 use std::collections::HashMap;
 
+use mcp_router_config::ListingMode;
 use mcp_router_engine::Engine;
-use mcp_router_hosts::{HostState, ImportPlan, ImportReport, ImportRequest, Verdict};
+use mcp_router_hosts::{Host, HostDetails, ImportPlan, ImportReport, ImportRequest, Verdict};
 use tokio::task::JoinSet;
 
 use super::{Result, Shell};
 
 #[tauri::command]
-pub async fn hosts(shell: Shell<'_>) -> Result<Vec<HostState>> {
-    shell.blocking(|shell| Ok(shell.hosts()?.detect())).await
+pub async fn hosts(shell: Shell<'_>) -> Result<Vec<HostDetails>> {
+    let all = shell.blocking(|shell| {
+        let hosts = shell.hosts()?;
+        Ok(Host::all().map(|host| hosts.details(host)).collect())
+    });
+    all.await
+}
+
+#[tauri::command]
+pub async fn set_listing(shell: Shell<'_>, id: String, mode: ListingMode) -> Result {
+    shell
+        .blocking(move |shell| Ok(shell.hosts()?.set_listing(&id, mode)?))
+        .await
 }
 
 #[tauri::command]

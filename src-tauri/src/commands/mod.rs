@@ -43,6 +43,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         hosts::connect_host,
         hosts::disconnect_host,
         hosts::set_hook,
+        hosts::set_listing,
         hosts::plan_import,
         hosts::import,
         routing::explain,

@@ -1,12 +1,12 @@
 /** The window's copy of the app's state. It is fetched again when the shell reports a change. */
-import type { Edit, HostState, JsonValue, Snapshot } from "../generated";
+import type { Edit, HostDetails, JsonValue, Snapshot } from "../generated";
 import { api } from "./api";
 
 class AppState {
   #snapshot = $state.raw<Snapshot>();
   #running: Promise<unknown> = Promise.resolve();
   #queued: Promise<void> | undefined;
-  hosts = $state.raw<HostState[]>([]);
+  hosts = $state.raw<HostDetails[]>([]);
 
   get snapshot(): Snapshot {
     if (!this.#snapshot) throw new Error("the first snapshot has not arrived");

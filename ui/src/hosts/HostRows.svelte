@@ -1,4 +1,4 @@
-<!-- @component One installed host: its connection, its own servers and its prompt hook. -->
+<!-- @component One installed host: its connection, its own servers, its tools and its prompt hook. -->
 <script lang="ts">
   import { api } from "../app/api";
   import { navigation } from "../app/navigation.svelte";
@@ -8,11 +8,12 @@
   import Button from "../components/Button.svelte";
   import Monogram from "../components/Monogram.svelte";
   import Row from "../components/Row.svelte";
+  import Segmented from "../components/Segmented.svelte";
   import SwitchRow from "../components/SwitchRow.svelte";
-  import type { HostState } from "../generated";
+  import type { HostDetails, ListingMode } from "../generated";
   import { connect } from "./attached";
 
-  const { host, ondisconnect }: { host: HostState; ondisconnect: () => void } = $props();
+  const { host, ondisconnect }: { host: HostDetails; ondisconnect: () => void } = $props();
   const { id, name, connection, error } = $derived(host);
   const description = $derived(
     {
@@ -22,6 +23,11 @@
       otherConfig: "Its entry uses another router.json.",
     }[connection],
   );
+  const modes: { value: ListingMode; label: string }[] = [
+    { value: "auto", label: "Automatic" },
+    { value: "routed", label: "Best fit" },
+    { value: "all", label: "All" },
+  ];
 </script>
 
 <Row title={name} description={error ? sentence(error) : description}>
@@ -51,10 +57,22 @@
   </Row>
 {/if}
 
+{#if host.listing && connection === "connected"}
+  <Row title="Tools it gets" description={host.listingEffect ?? undefined}>
+    <Segmented
+      label="Tools that {name} gets"
+      options={modes}
+      value={host.listing}
+      onchange={(mode) => app.afterHostChange(api.setListing(id, mode))}
+    />
+  </Row>
+{/if}
+
 {#if host.hook !== null && connection === "connected"}
   <SwitchRow
     title="Prompt hook"
-    description="Hands each prompt to the router, which names the tools that fit. No prompt is stored."
+    description={(host.hook ? host.hookApproval : null) ??
+      "Hands each prompt to the router, which names the tools that fit. No prompt is stored."}
     checked={host.hook}
     onchange={(on) => app.afterHostChange(api.setHook(id, on))}
   />

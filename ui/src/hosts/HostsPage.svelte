@@ -1,6 +1,7 @@
 <!-- @component The hosts on this computer, and who is attached now. -->
 <script lang="ts">
   import { app } from "../app/state.svelte";
+  import { count } from "../app/words";
   import Badge from "../components/Badge.svelte";
   import Button from "../components/Button.svelte";
   import Dot from "../components/Dot.svelte";
@@ -13,7 +14,9 @@
   import { connect, describe } from "./attached";
 
   const installed = $derived(app.hosts.filter((host) => host.installed));
-  const others = $derived(app.hosts.filter((host) => !host.installed));
+  const others = $derived(
+    app.hosts.filter((host) => !host.installed).sort((a, b) => a.name.localeCompare(b.name)),
+  );
   const anyInUse = $derived(
     app.status.hosts.length > 0 || app.hosts.some((host) => host.connection !== "none"),
   );
@@ -45,13 +48,16 @@
     </Group>{/if}
 
   {#if others.length > 0}
-    <Group title="Not found on this computer" description="You can connect one ahead of time.">
-      {#each others as host (host.id)}
-        <Row title={host.name}>
-          <Button aria-label="Connect {host.name}" onclick={() => connect(host)}>Connect</Button>
-        </Row>
-      {/each}
-    </Group>
+    <details open={installed.length === 0}>
+      <summary>{count(others.length, "host")} not found on this computer</summary>
+      <Group>
+        {#each others as host (host.id)}
+          <Row title={host.name}>
+            <Button aria-label="Connect {host.name}" onclick={() => connect(host)}>Connect</Button>
+          </Row>
+        {/each}
+      </Group>
+    </details>
   {/if}
 </Page>
 
