@@ -19,8 +19,7 @@ pub struct Args {
 
 pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
     let file = context.paths.config_file.display().to_string();
-    // A file that cannot be read is reported below.
-    if args.convert && context.load().is_ok() && !context.file.foreign_variables()?.is_empty() {
+    if args.convert && can_convert(context) {
         context.file.convert_variables(None)?;
     }
     let (servers, problems) = match examine(context) {
@@ -50,7 +49,7 @@ pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
             };
             line!("{label}: {problem}");
         }
-        if (context.file.foreign_variables()).is_ok_and(|found| !found.is_empty()) {
+        if can_convert(context) {
             line!("To respell the variables, run: mcp-router check --convert");
         }
         match servers.len() {
@@ -65,6 +64,11 @@ pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
         1 => Err(Failure::new(format!("{file} has an error"))),
         count => Err(Failure::new(format!("{file} has {count} errors"))),
     }
+}
+
+/// A file that is refused cannot be edited until it is mended.
+fn can_convert(context: &Context) -> bool {
+    context.load().is_ok() && (context.file.foreign_variables()).is_ok_and(|it| !it.is_empty())
 }
 
 /// The names of the valid servers, and everything that is wrong.
