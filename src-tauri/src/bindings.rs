@@ -10,6 +10,8 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::charts::{Activity, Remedy};
 use crate::commands::app::Place;
+use crate::commands::routing::Reach;
+use crate::commands::servers::ProfileEffect;
 use crate::failure::Failure;
 use crate::snapshot::Snapshot;
 
@@ -45,6 +47,8 @@ fn typescript() -> String {
     types.visit::<Draft>();
     types.visit::<Checked>();
     types.visit::<ToolInfo>();
+    types.visit::<ProfileEffect>();
+    types.visit::<Reach>();
     types.visit::<Explanation>();
     types.visit::<ModelTrial>();
     types.visit::<HostState>();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mcp_router_config::{Config, Edit, ToolMark};
+use mcp_router_config::{Config, Edit, ToolMark, searches_tools_itself};
 use mcp_router_telemetry::{Dashboard, Filter, History, Setup, ZonedDateTime, database_in};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,6 +17,8 @@ use crate::shell::Shell;
 pub struct Activity {
     dashboard: Dashboard,
     recording: bool,
+    /// The hosts in the history that search tools themselves, so that nothing is saved in them.
+    searching_hosts: Vec<String>,
     /// By server, the missed tools that are in `alwaysInclude` by now.
     always_included: BTreeMap<String, Vec<String>>,
 }
@@ -36,9 +38,13 @@ pub enum Remedy {
 pub async fn activity(shell: State<'_, Shell>, filter: Filter) -> Result<Activity, Failure> {
     let read = move |shell: &Shell| {
         let config = shell.engine.config();
-        let history = History::new(database_in(&shell.paths.data_dir));
+        let history = History::new(database_in(&shell.paths.data_dir))
+            .with_searching_hosts(searches_tools_itself);
         let dashboard = history.dashboard(&filter, &setup(&config), &ZonedDateTime::now())?;
+        let mut searching_hosts = dashboard.known_hosts.clone();
+        searching_hosts.retain(|host| searches_tools_itself(host));
         Ok::<_, Failure>(Activity {
+            searching_hosts,
             recording: config.telemetry.enabled,
             always_included: always_included(&dashboard, &config),
             dashboard,

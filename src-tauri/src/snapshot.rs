@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mcp_router_config::{Config, EncoderChoice, PlainToken};
+use mcp_router_config::{Config, EncoderChoice, ForeignVariable, PlainToken, Settings};
 use mcp_router_engine::Status;
 use serde::Serialize;
 use ts_rs::TS;
@@ -15,13 +15,14 @@ use crate::shell::Shell;
 #[serde(rename_all = "camelCase")]
 pub struct Snapshot {
     status: Status,
-    /// The config in force, which is the last good one while router.json is broken.
-    config: Arc<Config>,
+    /// The settings in force, which are the last good ones while router.json is broken.
+    config: Arc<Settings>,
     /// `None` if router.json cannot be read.
     text: Option<String>,
     /// Entries of router.json that are not valid, and so are missing from the config.
     invalid_entries: Vec<String>,
     plain_tokens: Vec<PlainToken>,
+    foreign_variables: Vec<ForeignVariable>,
     secrets: Vec<SecretUse>,
     start_at_login: bool,
     home: PathBuf,
@@ -39,7 +40,7 @@ struct SecretUse {
 impl Snapshot {
     /// Reads files. What is wrong with router.json is in the status, so it fails nothing here.
     pub fn take(shell: &Shell, start_at_login: bool) -> Self {
-        let (status, config) = (shell.engine.status(), shell.engine.config());
+        let (status, config) = (shell.engine.status(), shell.engine.settings());
         let mut invalid_entries = shell.file.entry_names().unwrap_or_default();
         invalid_entries.retain(|name| {
             let mut faulted = status.problems.iter().flat_map(|problem| &problem.backend);
@@ -52,6 +53,7 @@ impl Snapshot {
             text: shell.file.text().ok(),
             invalid_entries,
             plain_tokens: shell.file.plain_tokens().unwrap_or_default(),
+            foreign_variables: shell.file.foreign_variables().unwrap_or_default(),
             start_at_login,
             home: shell.paths.home.clone(),
         }

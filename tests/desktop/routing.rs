@@ -1,6 +1,6 @@
 //! The routing settings and the playground.
 
-use mcp_router_testkit::{Home, Mock, json, tool, wait_until};
+use mcp_router_testkit::{Client, Home, Mock, json, tool, wait_until};
 
 use crate::rig::{Desktop, keys};
 
@@ -53,6 +53,39 @@ fn settings_reach_the_file_and_the_hosts() {
         json!(keys.map(|key| &config[key])),
         json!([1, 8, "stable", false])
     );
+}
+
+#[test]
+fn the_page_and_activity_say_where_nothing_is_saved() {
+    let home = Home::new();
+    add_two_servers(&home);
+    home.set("maxTools", json!(8));
+    home.set("listing", json!({"claude-code": "auto", "zed": "auto"}));
+    let desktop = Desktop::new(&home);
+    let (app, window) = desktop.open();
+    let attach = |name| home.host_as(Client::new().name(name));
+    let hosts = ["codex-mcp-client", "claude-code", "Zed", "cursor-vscode"].map(attach);
+
+    window.click("Routing");
+    for (host, meaning) in [
+        ("Cursor", "Routed by these settings."),
+        ("Zed", "Listed every tool while there are few"),
+        ("Codex", "Routed by these settings, which saves no tokens"),
+        ("Claude Code", "Listed every tool, so no tokens are saved"),
+    ] {
+        let row = format!(
+            "return document.querySelector('[role=group][aria-label={host:?}]')?.innerText ?? ''"
+        );
+        wait_until(&format!("{host}: {meaning}"), || {
+            window.run(&row).as_str().unwrap().contains(meaning)
+        });
+    }
+
+    assert_eq!(hosts[0].tool_names().len(), 8);
+    desktop.tray(app.pid()).click("Activity");
+    window.switch_to("MCP Router Activity");
+    window.sees("No tokens are saved in codex");
+    window.sees("Nothing to save");
 }
 
 #[test]

@@ -92,3 +92,45 @@ fn two_thousand_tools_are_drawn_as_needed_and_all_are_searched() {
     window.paste("1999");
     window.sees("tool_1999");
 }
+
+#[test]
+fn a_servers_page_tells_of_its_folder_its_profiles_and_its_variables() {
+    let home = Home::new();
+    let mut entry = home.entry(Mock::new("notes").tools([tool("erase", "Erase a note")]));
+    entry["inWorkspace"] = true.into();
+    entry["env"] = json!({"SEARCH": "{env:PATH}"});
+    home.add_entry(entry);
+    let profiles = json!({
+        "codex": {"hosts": ["codex"], "disabledTools": ["notes__erase"], "confirmTools": ["*"]},
+        "shop": {"workspaces": ["~/shop"], "backends": ["*", "!notes"]},
+        "unrelated": {"disabledTools": ["mail__*"]},
+    });
+    home.set("profiles", profiles);
+    let desktop = Desktop::new(&home);
+    let (_app, window) = desktop.open();
+
+    window.click("notes");
+    window.sees("The profile “shop” hides this server in ~/shop.");
+    window.sees("“codex” hides 1 tool and asks before 1 tool in Codex.");
+    assert!(!window.text().contains("unrelated"));
+    window.click("erase");
+    window.sees("The profile “codex” hides it in Codex.");
+    window.press(&[keys::ESCAPE]);
+
+    window.click("Edit");
+    window.fill("Name", "memo");
+    window.click("Save");
+    window.sees_no("Edit notes");
+    window.click("Convert");
+    window.sees_no("spelt as in another host");
+    let entry = &home.config()["backends"][0];
+    assert_eq!(
+        json!([entry["name"], entry["env"]["SEARCH"], entry["inWorkspace"]]),
+        json!(["memo", "${env:PATH}", true])
+    );
+
+    window.click("Share one copy");
+    window.sees_no("one copy for each project");
+    assert_eq!(home.config()["backends"][0].get("inWorkspace"), None);
+    window.sees("The profile “shop” hides this server");
+}

@@ -2,6 +2,10 @@
 
 export type Activity = { dashboard: Dashboard, recording: boolean, 
 /**
+ * The hosts in the history that search tools themselves, so that nothing is saved in them.
+ */
+searchingHosts: Array<string>, 
+/**
  * By server, the missed tools that are in `alwaysInclude` by now.
  */
 alwaysIncluded: { [key in string]: Array<string> }, };
@@ -107,72 +111,6 @@ export type Checked = {
  */
 tools: Array<string>, };
 
-export type Config = { 
-/**
- * The valid entries, enabled or not, in the file's order.
- */
-backends: Array<Backend>, 
-/**
- * Show the model only the tools that fit the request. When off, every enabled tool is listed.
- */
-smartRouting: boolean, 
-/**
- * Servers are picked only when there are more than this many.
- */
-routingThreshold: number, 
-/**
- * The most tools that a host is shown, the three meta-tools included.
- */
-maxTools: number, 
-/**
- * The fewest tools for each intent of a request, as far as maxTools allows.
- */
-minPerIntent: number, 
-/**
- * Tools that are never filtered out.
- */
-alwaysInclude: ToolPatterns, 
-/**
- * Tools that are never listed, found or called.
- */
-disabledTools: ToolPatterns, 
-/**
- * Tools that run only after you have agreed to the call.
- */
-confirmTools: ToolPatterns, 
-/**
- * Whether the listed tools follow the latest request.
- */
-toolList: ToolList, 
-/**
- * The encoder runs when keyword confidence is below this. 0 turns it off, download included.
- */
-semanticThreshold: number, 
-/**
- * What turns text into vectors: the built-in model, unless a folder or endpoint is given.
- */
-encoder: EncoderChoice, 
-/**
- * An OpenAI-compatible chat endpoint that picks the servers for a request.
- */
-routerModel: RouterModel | null, 
-/**
- * Intents to add, or to put in the place of built-in ones of the same name.
- */
-intents: { [key in string]: IntentSettings }, 
-/**
- * Milliseconds before a running server's tool list is fetched again.
- */
-cacheTtl: number, plugins: Array<PluginChoice>, 
-/**
- * The history of routing decisions and calls, which stays on this computer.
- */
-telemetry: TelemetrySettings, 
-/**
- * Write a log file.
- */
-debug: boolean, };
-
 /**
  * A call to a tool in `confirmTools` that its host cannot ask about.
  */
@@ -233,6 +171,35 @@ export type EncoderChoice = null | { folder: string, } | { baseUrl: string, mode
 export type EncoderState = { "state": "off" } | { "state": "downloading", done: number, total: number, } | { "state": "indexing" } | { "state": "ready", name: string, } | { "state": "failed", message: string, };
 
 /**
+ * A server behind the router, with all of its keys.
+ */
+export type Entry = { name: string, enabled: boolean, transport: Transport, description: string | null, capabilities: Array<string>, readOnlyTools: ToolPatterns, timeoutMs: number, idleTimeoutMs: number | null, shared: boolean, 
+/**
+ * Empty means every host.
+ */
+hosts: Array<string>, 
+/**
+ * Empty means every window, with or without a folder.
+ */
+workspaces: Array<string>, 
+/**
+ * What stands before `__` in its tools' names; no two backends of a file have the same.
+ */
+prefix: string | null, 
+/**
+ * Ask before each tool that is not read-only, also those that the server gains later.
+ */
+confirmWrites: boolean, 
+/**
+ * Start in the host's project folder, once for each folder. At home if the host has none.
+ */
+inWorkspace: boolean, auth: { 
+/**
+ * The callback address that the client is registered with, such as http://localhost:8787/callback.
+ */
+redirectUri: string | null, }, };
+
+/**
  * A server's form, as the user saves it.
  */
 export type EntryForm = { name: string, entry: JsonValue, 
@@ -286,6 +253,15 @@ code: string, message: string, };
  * What went wrong in a decision. A `Selective` reason wins over an `Llm` one.
  */
 export type FallbackReason = "none" | "llm_timeout" | "llm_abort" | "llm_error" | "llm_empty_output" | "selective_tools_empty" | "selective_fetch_error";
+
+/**
+ * A string of an entry that spells a variable as another host does. It never carries the value.
+ */
+export type ForeignVariable = { backend: string, 
+/**
+ * Such as `headers.Authorization` or `args.2`.
+ */
+place: string, };
 
 export type HostChange = { id: string, name: string, file: string, 
 /**
@@ -502,6 +478,41 @@ line: number,
  */
 column: number, message: string, };
 
+/**
+ * Limits that only ever narrow. With "hosts" or "workspaces", they apply there by themselves.
+ */
+export type Profile = { 
+/**
+ * The servers that stay; all where absent. * stands for any text, a leading ! makes an
+ * exception, and the last entry that matches decides.
+ */
+backends: Array<string> | null, 
+/**
+ * Tools that are never listed, found or called.
+ */
+disabledTools: ToolPatterns, 
+/**
+ * Tools that run only after you have agreed to the call.
+ */
+confirmTools: ToolPatterns, 
+/**
+ * Leave only the tools that call_read_tool may call.
+ */
+readOnly: boolean, 
+/**
+ * It applies in these hosts, for example "cursor" or "claude-code".
+ */
+hosts: Array<string>, 
+/**
+ * It applies in windows on these folders, or on folders within them.
+ */
+workspaces: Array<string>, };
+
+/**
+ * What one profile does to one server. Tools are named as their server names them.
+ */
+export type ProfileEffect = { profile: string, hidesServer: boolean, hides: Array<string>, asksAbout: Array<string>, };
+
 export type RateLimits = { 
 /**
  * Calls a minute, for each tool.
@@ -511,6 +522,11 @@ defaultLimit: number,
  * Calls a minute for the tools that a name or pattern matches.
  */
 limits: { [key in string]: number }, };
+
+/**
+ * How far the routing settings decide what a host is listed.
+ */
+export type Reach = "routed" | "routedNeedlessly" | "routedOnceMany" | "listedEverything";
 
 export type RecentDecision = { id: number, event: RoutingEvent, 
 /**
@@ -620,13 +636,94 @@ export type ServerCalls = { server: string, calls: CallFigures,
  */
 tools: Array<ToolCalls>, };
 
+/**
+ * All that router.json says.
+ */
+export type Settings = { entries: Array<Entry>, 
+/**
+ * The valid entries, enabled or not, in the file's order.
+ */
+backends: Array<Backend>, 
+/**
+ * Show the model only the tools that fit the request. When off, every enabled tool is listed.
+ */
+smartRouting: boolean, 
+/**
+ * Servers are picked only when there are more than this many.
+ */
+routingThreshold: number, 
+/**
+ * The most tools that a host is shown, the three meta-tools included.
+ */
+maxTools: number, 
+/**
+ * The fewest tools for each intent of a request, as far as maxTools allows.
+ */
+minPerIntent: number, 
+/**
+ * Tools that are never filtered out.
+ */
+alwaysInclude: ToolPatterns, 
+/**
+ * Tools that are never listed, found or called.
+ */
+disabledTools: ToolPatterns, 
+/**
+ * Tools that run only after you have agreed to the call.
+ */
+confirmTools: ToolPatterns, 
+/**
+ * Whether the listed tools follow the latest request.
+ */
+toolList: ToolList, 
+/**
+ * The encoder runs when keyword confidence is below this. 0 turns it off, download included.
+ */
+semanticThreshold: number, 
+/**
+ * What turns text into vectors: the built-in model, unless a folder or endpoint is given.
+ */
+encoder: EncoderChoice, 
+/**
+ * An OpenAI-compatible chat endpoint that picks the servers for a request.
+ */
+routerModel: RouterModel | null, 
+/**
+ * Intents to add, or to put in the place of built-in ones of the same name.
+ */
+intents: { [key in string]: IntentSettings }, 
+/**
+ * Milliseconds before a running server's tool list is fetched again.
+ */
+cacheTtl: number, plugins: Array<PluginChoice>, 
+/**
+ * The history of routing decisions and calls, which stays on this computer.
+ */
+telemetry: TelemetrySettings, 
+/**
+ * Write a log file.
+ */
+debug: boolean, 
+/**
+ * How each host is given the tools, by its id or client name. "routed" where absent.
+ */
+listing: { [key in string]: ListingMode }, 
+/**
+ * Named limits on what a host may see and call. Every profile that applies narrows further.
+ */
+profiles: { [key in string]: Profile }, 
+/**
+ * A profile that applies in every host.
+ */
+activeProfile: string | null, };
+
 export type Severity = "error" | "warning";
 
 export type Snapshot = { status: Status, 
 /**
- * The config in force, which is the last good one while router.json is broken.
+ * The settings in force, which are the last good ones while router.json is broken.
  */
-config: Config, 
+config: Settings, 
 /**
  * `None` if router.json cannot be read.
  */
@@ -634,7 +731,7 @@ text: string | null,
 /**
  * Entries of router.json that are not valid, and so are missing from the config.
  */
-invalidEntries: Array<string>, plainTokens: Array<PlainToken>, secrets: Array<SecretUse>, startAtLogin: boolean, home: string, };
+invalidEntries: Array<string>, plainTokens: Array<PlainToken>, foreignVariables: Array<ForeignVariable>, secrets: Array<SecretUse>, startAtLogin: boolean, home: string, };
 
 /**
  * Everything that a user may want to know at a glance.

@@ -64,6 +64,13 @@ pub async fn move_to_keyring(shell: Shell<'_>, server: Option<String>, ids: Vec<
 }
 
 #[tauri::command]
+pub async fn convert_variables(shell: Shell<'_>, server: Option<String>) -> Result {
+    shell
+        .change(move |shell| shell.file.convert_variables(server.as_deref()))
+        .await
+}
+
+#[tauri::command]
 pub async fn set_secret(shell: Shell<'_>, name: String, value: SecretString) -> Result {
     shell
         .change(move |shell| Ok(shell.keyring.set(&name, &value)?))

@@ -3,8 +3,8 @@
 pub mod app;
 mod config;
 mod hosts;
-mod routing;
-mod servers;
+pub mod routing;
+pub mod servers;
 
 use tauri::ipc::Invoke;
 
@@ -37,6 +37,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         config::fill_token,
         config::save_entry,
         config::move_to_keyring,
+        config::convert_variables,
         config::set_secret,
         config::remove_secret,
         hosts::hosts,
@@ -46,6 +47,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         hosts::set_listing,
         hosts::plan_import,
         hosts::import,
+        routing::routing_reach,
         routing::explain,
         routing::test_router_model,
         routing::retry_encoder,
@@ -55,6 +57,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         servers::sign_in,
         servers::sign_out,
         servers::tools,
+        servers::profile_effects,
         servers::tool_definition,
         servers::try_tool,
     ]

@@ -1,9 +1,11 @@
 //! Commands about one server and its tools.
 
-use mcp_router_config::Backend;
+use mcp_router_config::{Entry, Profile};
 use mcp_router_engine::wire::Json;
 use mcp_router_engine::{Checked, ToolInfo};
+use serde::Serialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::{Result, Shell};
 use crate::failure::Failure;
@@ -20,8 +22,8 @@ pub async fn server_log(shell: Shell<'_>, name: String) -> Result<Vec<String>> {
 
 #[tauri::command]
 pub async fn test_entry(shell: Shell<'_>, name: String, entry: Value) -> Result<Checked> {
-    let backend = Backend::from_entry(&name, &entry)?;
-    Ok(shell.engine.test_backend(backend).await?)
+    let entry = Entry::from_json(&name, &entry)?;
+    Ok(shell.engine.test_entry(entry).await?)
 }
 
 #[tauri::command]
@@ -39,6 +41,50 @@ pub async fn tools(shell: Shell<'_>, server: String) -> Result<Vec<ToolInfo>> {
     let mut tools = shell.engine.tools();
     tools.retain(|tool| tool.server == server);
     Ok(tools)
+}
+
+/// What one profile does to one server. Tools are named as their server names them.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ProfileEffect {
+    profile: String,
+    hides_server: bool,
+    hides: Vec<String>,
+    asks_about: Vec<String>,
+}
+
+/// Leaves out the profiles that make no difference to the server.
+#[tauri::command]
+pub async fn profile_effects(shell: Shell<'_>, server: String) -> Result<Vec<ProfileEffect>> {
+    let settings = shell.engine.settings();
+    let Some(entry) = settings
+        .entry(&server)
+        .filter(|_| !settings.profiles().is_empty())
+    else {
+        return Ok(Vec::new());
+    };
+    let tools = tools(shell, server).await?;
+    let effect = |(name, profile): (&String, &Profile)| {
+        let in_its_hosts = profile.hosts.is_empty()
+            || profile.hosts.iter().any(|host| entry.admits_host(host))
+            || settings.active_profile() == Some(name);
+        let (hidden, left): (Vec<_>, Vec<_>) = tools.iter().partition(|tool| {
+            profile.disabled_tools.matches(entry, &tool.tool)
+                || (profile.read_only && !tool.read_only)
+        });
+        let asked =
+            (left.into_iter()).filter(|tool| profile.confirm_tools.matches(entry, &tool.tool));
+        let effect = ProfileEffect {
+            profile: name.clone(),
+            hides_server: !profile.allows_backend(&entry.name),
+            hides: hidden.into_iter().map(|tool| tool.tool.clone()).collect(),
+            asks_about: asked.map(|tool| tool.tool.clone()).collect(),
+        };
+        let matters =
+            effect.hides_server || !effect.hides.is_empty() || !effect.asks_about.is_empty();
+        (in_its_hosts && matters).then_some(effect)
+    };
+    Ok(settings.profiles().iter().filter_map(effect).collect())
 }
 
 #[tauri::command]

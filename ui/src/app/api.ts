@@ -16,6 +16,8 @@ import type {
   ModelTrial,
   Place,
   Problem,
+  ProfileEffect,
+  Reach,
   RouterModel,
   Snapshot,
   Token,
@@ -43,6 +45,7 @@ export const api = {
   saveEntry: (form: EntryForm) => invoke("save_entry", { form }),
   moveToKeyring: (server: string | null, ids: string[]) =>
     invoke("move_to_keyring", { server, ids }),
+  convertVariables: (server: string | null) => invoke("convert_variables", { server }),
   setSecret: (name: string, value: string) => invoke("set_secret", { name, value }),
   removeSecret: (name: string) => invoke("remove_secret", { name }),
 
@@ -54,6 +57,7 @@ export const api = {
   planImport: (request: ImportRequest) => invoke<ImportPlan>("plan_import", { request }),
   import: (request: ImportRequest) => invoke<ImportReport>("import", { request }),
 
+  routingReach: (hosts: string[]) => invoke<Reach[]>("routing_reach", { hosts }),
   explain: (query: string, limit: number) => invoke<Explanation>("explain", { query, limit }),
   testRouterModel: (model: RouterModel) => invoke<ModelTrial>("test_router_model", { model }),
   retryEncoder: () => invoke("retry_encoder"),
@@ -64,6 +68,7 @@ export const api = {
   signIn: (name: string) => invoke<boolean>("sign_in", { name }),
   signOut: (name: string) => invoke("sign_out", { name }),
   tools: (server: string) => invoke<ToolInfo[]>("tools", { server }),
+  profileEffects: (server: string) => invoke<ProfileEffect[]>("profile_effects", { server }),
   toolDefinition: (name: string) => invoke<JsonValue>("tool_definition", { name }),
   tryTool: (name: string, text: string) => invoke<JsonValue>("try_tool", { name, arguments: text }),
 };

@@ -17,6 +17,9 @@
   import { CHARTS } from "./series";
 
   const dashboard = $derived(feed.activity?.dashboard);
+  const searchingHosts = $derived(
+    (feed.activity?.searchingHosts ?? []).filter((host) => host === (feed.filter.host ?? host)),
+  );
 
   onMount(async () => {
     await listen("telemetry", () => void feed.refresh());
@@ -84,7 +87,7 @@
       </div>
     {:else if dashboard}
       <div class="stack">
-        <Headline summary={dashboard.summary} />
+        <Headline summary={dashboard.summary} {searchingHosts} />
         {#each dashboard.advice as advice (advice.kind)}
           <AdviceNotice {advice} />
         {/each}

@@ -32,6 +32,9 @@
       `${count(event.toolsShown)} of ${counted(event.toolsAvailable, "tool")}`,
       `about ${count(event.tokensShown)} of ${counted(event.tokensAvailable, "token")}`,
     ),
+    Saved: feed.activity?.searchingHosts.includes(event.host)
+      ? "Nothing, since this host searches tools itself"
+      : "",
     Took: duration(event.totalLatencyMs),
     "Router model": joined(
       event.llmRouterLatencyMs !== null && duration(event.llmRouterLatencyMs),

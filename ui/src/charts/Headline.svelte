@@ -1,11 +1,28 @@
 <!-- @component The three figures that say whether routing is worth it. -->
 <script lang="ts">
+  import { list } from "../app/words";
   import type { TelemetrySummary } from "../generated";
   import { compact, count, counted, duration, percent } from "./format";
 
-  const { summary }: { summary: TelemetrySummary } = $props();
+  interface Props {
+    summary: TelemetrySummary;
+    /** The hosts on show that search tools themselves. */
+    searchingHosts: string[];
+  }
+  const { summary, searchingHosts }: Props = $props();
   const { decisions, calls } = $derived(summary);
   const hits = $derived(calls.count - calls.misses);
+  const saving = $derived.by(() => {
+    const { tokensSaved, tokensAvailable } = decisions;
+    if (tokensAvailable === 0) {
+      return searchingHosts.length > 0 ? "Nothing to save" : "No host has been shown tools yet";
+    }
+    if (tokensSaved === 0) return "None: every tool was listed";
+    const share = percent(Math.abs(tokensSaved), tokensAvailable);
+    return tokensSaved < 0
+      ? `None: ${share} more than the whole list`
+      : `${share} less than the whole list`;
+  });
 </script>
 
 {#snippet figure(title: string, value: string, exact: string, detail: string)}
@@ -21,9 +38,7 @@
     "Estimated tokens saved",
     compact(decisions.tokensSaved),
     counted(decisions.tokensSaved, "token"),
-    decisions.tokensAvailable > 0
-      ? `${percent(Math.abs(decisions.tokensSaved), decisions.tokensAvailable)} ${decisions.tokensSaved < 0 ? "more" : "less"} than the whole list`
-      : "No host has been shown tools yet",
+    saving,
   )}
   {@render figure(
     "Hit rate",
@@ -42,8 +57,17 @@
       : "No decision has been made yet",
   )}
 </div>
+{#if searchingHosts.length > 0}
+  <p class="muted small note">
+    No tokens are saved in {list(searchingHosts)}: a host that searches tools itself never loads
+    them all.
+  </p>
+{/if}
 
 <style>
+  .note {
+    margin: 0 2px;
+  }
   div {
     display: grid;
     grid-template-columns: repeat(3, 1fr);

@@ -12,6 +12,7 @@
   import Notice from "../components/Notice.svelte";
   import Page from "../components/Page.svelte";
   import type { Problem } from "../generated";
+  import ForeignVariableNotice from "../servers/ForeignVariableNotice.svelte";
   import ConflictDialog from "./ConflictDialog.svelte";
   import { difference, extensions, offsetOf } from "./codemirror";
   import { draft } from "./draft.svelte";
@@ -88,6 +89,8 @@
       {/snippet}
     </Notice>
   {/if}
+
+  {#if !draft.unsaved}<ForeignVariableNotice />{/if}
 
   <div class="frame">
     <div class="editor selectable" {@attach createEditor}></div>

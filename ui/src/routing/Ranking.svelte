@@ -12,7 +12,10 @@
   const share = $derived(Math.floor((100 * saved) / Math.max(decision.tokensAvailable, 1)));
   const best = $derived(Math.max(...tools.map((tool) => tool.score), Number.EPSILON));
   const figures = $derived([
-    [`≈ ${saved.toLocaleString("en")}`, `tokens saved (${share}%)`],
+    [
+      `≈ ${saved.toLocaleString("en")}`,
+      `tokens saved (${share}%), in a host that would load them all`,
+    ],
     [String(decision.toolsShown), `of ${count(decision.toolsAvailable, "tool")} shown`],
     [`${decision.totalLatencyMs.toFixed(1)} ms`, "to decide"],
   ]);

@@ -12,6 +12,7 @@
   import SwitchRow from "../components/SwitchRow.svelte";
   import { servers } from "../servers/servers";
   import EncoderRow from "./EncoderRow.svelte";
+  import ReachGroup from "./ReachGroup.svelte";
   import RouterModelDialog from "./RouterModelDialog.svelte";
 
   const { config } = $derived(app);
@@ -35,7 +36,7 @@
     <SwitchRow
       title="Smart routing"
       description={config.smartRouting
-        ? `Hosts see at most ${config.maxTools} tools: those that fit the request. The model can search for the rest.`
+        ? `A routed host sees at most ${config.maxTools} tools: those that fit the request. The model can search for the rest.`
         : `Off: hosts see every tool that is switched on, of ${count(tools, "tool")} in all.`}
       checked={config.smartRouting}
       onchange={(on) => app.set("smartRouting", on)}
@@ -43,6 +44,8 @@
   </Group>
 
   {#if config.smartRouting}
+    <ReachGroup />
+
     <Group title="Picking servers">
       <NumberRow
         title="Routing threshold"

@@ -52,7 +52,11 @@
     <div class="columns">
       {#if !form.remote}
         <Field label="Start in folder">
-          <input class="mono" placeholder="~" bind:value={form.cwd} />
+          <input
+            class="mono"
+            placeholder={form.inWorkspace ? "The project’s folder" : "~"}
+            bind:value={form.cwd}
+          />
         </Field>
         <Field label="File of variables">
           <input class="mono" placeholder=".env" bind:value={form.envFile} />

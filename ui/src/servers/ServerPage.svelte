@@ -12,9 +12,12 @@
   import Search from "../components/Search.svelte";
   import Segmented from "../components/Segmented.svelte";
   import Switch from "../components/Switch.svelte";
+  import type { ProfileEffect } from "../generated";
   import PlainTokenNotice from "../secrets/PlainTokenNotice.svelte";
+  import ForeignVariableNotice from "./ForeignVariableNotice.svelte";
   import Remedy from "./Remedy.svelte";
   import ServerLog from "./ServerLog.svelte";
+  import ServerNotes from "./ServerNotes.svelte";
   import ServerSettings from "./ServerSettings.svelte";
   import ToolList from "./ToolList.svelte";
   import { dialogs } from "./dialogs.svelte";
@@ -28,6 +31,9 @@
       .join(" · "),
   );
   const plainTokens = $derived(app.snapshot.plainTokens.filter((it) => it.backend === name));
+
+  let effects = $state.raw<ProfileEffect[]>([]);
+  app.onChange(async () => (effects = await api.profileEffects(name)));
 
   const tabs = ["Tools", "Settings", "Log"].map((label) => ({ label, value: label }));
   let tab = $state("Tools");
@@ -65,6 +71,8 @@
     </Notice>
   {/if}
   {#if plainTokens.length > 0}<PlainTokenNotice server={name} found={plainTokens} />{/if}
+  <ForeignVariableNotice server={name} />
+  {#if entry}<ServerNotes {entry} {effects} />{/if}
 
   <div class="stack">
     <div class="inline">
@@ -74,7 +82,7 @@
       {/if}
     </div>
     {#if tab === "Tools"}
-      <ToolList {server} {search} onlog={() => (tab = "Log")} />
+      <ToolList {server} {effects} {search} onlog={() => (tab = "Log")} />
     {:else if tab === "Settings"}
       <ServerSettings {server} />
     {:else}

@@ -110,6 +110,14 @@
         onchange={(on) => set("shared", on ? null : false)}
       />
     {/if}
+    {#if entry?.transport.type === "stdio"}
+      <SwitchRow
+        title="Start in the project’s folder"
+        description="Each project then gets a copy of its own, and relative paths mean its files."
+        checked={entry.inWorkspace}
+        onchange={(on) => set("inWorkspace", on || null)}
+      />
+    {/if}
     {#if entry?.transport.type === "remote"}
       <Row title="Sign out" description="Forgets the sign-in, if this server has one.">
         <Button onclick={signOut}>Sign out</Button>

@@ -18,10 +18,13 @@
 
   interface Props {
     tool: ToolInfo;
+    /** The server’s `confirmWrites` covers it. */
+    askedByServer: boolean;
+    notes: string[];
     onmark: (mark: ToolMark, on: boolean) => Promise<unknown>;
     onclose: () => void;
   }
-  const { tool, onmark, onclose }: Props = $props();
+  const { tool, askedByServer, notes, onmark, onclose }: Props = $props();
   const name = $derived(tool.name);
 
   const tabs = ["About", "Try it", "Schema"].map((label) => ({ label, value: label }));
@@ -78,12 +81,16 @@
       />
       <Tick
         label="Ask me first"
-        description="You see the arguments of each call, and it runs only if you agree."
-        checked={tool.confirm}
+        description={askedByServer
+          ? "The server’s setting covers it: you are asked before any tool that is not read-only."
+          : "You see the arguments of each call, and it runs only if you agree."}
+        checked={tool.confirm || askedByServer}
+        disabled={askedByServer}
         onchange={(on) => mark("confirm", on)}
       />
     </Group>
     {#if refusal}<Notice tone="danger">{refusal}</Notice>{/if}
+    {#each notes as note (note)}<p class="muted small">{note}</p>{/each}
     <p class="muted small">Hosts know it as <code>{name}</code></p>
   {:else if tab === "Schema"}
     <pre>{JSON.stringify(schema ?? {}, null, 2)}</pre>

@@ -12,13 +12,20 @@
   import Notice from "../components/Notice.svelte";
   import Switch from "../components/Switch.svelte";
   import Tick from "../components/Tick.svelte";
-  import type { ToolInfo, ToolMark } from "../generated";
+  import type { ProfileEffect, ToolInfo, ToolMark } from "../generated";
   import ToolDialog from "./ToolDialog.svelte";
+  import { toolNotes } from "./profiles";
   import { type Server, switchServer } from "./servers";
 
   const BATCH = 50;
 
-  const { server, search, onlog }: { server: Server; search: string; onlog: () => void } = $props();
+  interface Props {
+    server: Server;
+    effects: ProfileEffect[];
+    search: string;
+    onlog: () => void;
+  }
+  const { server, effects, search, onlog }: Props = $props();
   let tools = $state.raw<ToolInfo[]>();
   let limit = $state(BATCH);
   let openName = $state<string>();
@@ -30,7 +37,8 @@
       return words.every((word) => text.includes(word));
     }),
   );
-  const writers = $derived((tools ?? []).filter((tool) => !tool.readOnly));
+  const confirmWrites = $derived(server.entry?.confirmWrites ?? false);
+  const askedByServer = (tool: ToolInfo) => confirmWrites && !tool.readOnly;
   const open = $derived(tools?.find((tool) => tool.name === openName));
 
   async function load() {
@@ -38,10 +46,14 @@
   }
   app.onChange(load);
 
-  async function mark(some: ToolInfo[], mark: ToolMark, on: boolean) {
-    const names = some.map(({ tool }) => tool);
-    await app.edit({ kind: "markTools", backend: server.name, tools: names, mark, on });
+  async function mark({ tool }: ToolInfo, mark: ToolMark, on: boolean) {
+    await app.edit({ kind: "markTools", backend: server.name, tools: [tool], mark, on });
     await load();
+  }
+
+  function setConfirmWrites(on: boolean) {
+    const { name } = server;
+    return app.edit({ kind: "setBackendKey", name, key: "confirmWrites", value: on || null });
   }
 
   function showMoreWhenSeen(end: HTMLElement) {
@@ -59,12 +71,13 @@
   </Notice>
 {/if}
 
-{#if writers.length > 0}
+{#if server.entry && (confirmWrites || server.toolCount !== 0)}
   <div class="ask">
     <Tick
       label="Ask me before any tool that is not read-only"
-      checked={writers.every((tool) => tool.confirm)}
-      onchange={(on) => mark(writers, "confirm", on)}
+      description={confirmWrites ? "That includes the tools that it gains later." : undefined}
+      checked={confirmWrites}
+      onchange={setConfirmWrites}
     />
   </div>
 {/if}
@@ -78,7 +91,8 @@
             <span class={["name truncate", { muted: !tool.enabled }]}>{tool.tool}</span>
             {#if tool.readOnly}<Badge>Read-only</Badge>{/if}
             {#if tool.alwaysInclude}<Badge tone="accent">Always included</Badge>{/if}
-            {#if tool.confirm}<Badge tone="warning">Asks first</Badge>{/if}
+            {#if tool.confirm || askedByServer(tool)}<Badge tone="warning">Asks first</Badge>{/if}
+            {#if toolNotes(effects, tool.tool).length > 0}<Badge>Limited by a profile</Badge>{/if}
           </span>
           <span class="muted small truncate">{tool.description.slice(0, 200)}</span>
         </span>
@@ -86,7 +100,7 @@
           <Switch
             label="Use {tool.tool}"
             checked={tool.enabled}
-            onchange={(on) => mark([tool], "disabled", !on)}
+            onchange={(on) => mark(tool, "disabled", !on)}
           />
         {/snippet}
       </LinkRow>
@@ -121,7 +135,9 @@
 {#if open}
   <ToolDialog
     tool={open}
-    onmark={(kind, on) => mark([open], kind, on)}
+    askedByServer={askedByServer(open)}
+    notes={toolNotes(effects, open.tool)}
+    onmark={(kind, on) => mark(open, kind, on)}
     onclose={() => (openName = undefined)}
   />
 {/if}

@@ -13,6 +13,8 @@ export interface Form {
   env: Pairs;
   envFile: string;
   cwd: string;
+  /** Shown, and changed on the server's page. */
+  readonly inWorkspace: boolean;
   url: string;
   headers: Pairs;
   description: string;
@@ -20,7 +22,7 @@ export interface Form {
   idleMinutes: number | null;
 }
 
-const LOCAL_KEYS = ["command", "args", "env", "envFile", "cwd"];
+const LOCAL_KEYS = ["command", "args", "env", "envFile", "cwd", "inWorkspace"];
 const URL_KEYS = ["url", "serverUrl", "httpUrl"];
 const REMOTE_KEYS = [...URL_KEYS, "headers", "auth"];
 const TYPE_KEYS = ["type", "transport", "transportType"];
@@ -40,6 +42,7 @@ export function formOf(value: JsonValue): Form {
     env: pairs("env"),
     envFile: asText(entry.envFile),
     cwd: asText(entry.cwd),
+    inWorkspace: entry.inWorkspace === true,
     url: asText(entry[urlKey(entry)]),
     headers: pairs("headers"),
     description: asText(entry.description),

@@ -2,12 +2,12 @@
 import { app } from "../app/state.svelte";
 import { count, sentence } from "../app/words";
 import type { Tone } from "../components/tone";
-import type { Backend, BackendError, BackendState } from "../generated";
+import type { BackendError, BackendState, Entry } from "../generated";
 
 export interface Server {
   name: string;
   /** Missing if its entry is not valid. */
-  entry?: Backend;
+  entry?: Entry;
   enabled: boolean;
   state: string;
   tone: Tone;
@@ -38,7 +38,7 @@ export function servers(): Server[] {
     const [state, tone] = retrying ? RETRYING : states[status.state];
     return {
       ...status,
-      entry: app.config.backends.find(({ name }) => name === status.name),
+      entry: app.config.entries.find(({ name }) => name === status.name),
       enabled: status.state !== "disabled",
       state,
       tone,
