@@ -18,9 +18,10 @@
   const { name, entry } = $derived(server);
   const hosts = $derived(entry?.hosts ?? []);
   const workspaces = $derived([...new Set(entry?.workspaces)]);
-  /** The known hosts, and any other that the entry names. */
+  const noneInstalled = $derived(!app.hosts.some((host) => host.installed));
+  /** The hosts on this computer, and any other that the entry names. */
   const choices = $derived([
-    ...app.hosts,
+    ...app.hosts.filter((host) => noneInstalled || host.installed || hosts.includes(host.id)),
     ...[...new Set(hosts)]
       .filter((id) => !app.hosts.some((host) => host.id === id))
       .map((id) => ({ id, name: id })),
