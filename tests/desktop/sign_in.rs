@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use mcp_router_testkit::{Home, Process, json, node_module, wait_until};
 
-use crate::rig::{Desktop, free_port};
+use crate::rig::Desktop;
 
 /// Stands in for a browser whose user agrees.
 const BROWSER: &str =
@@ -15,7 +15,8 @@ const EXAMPLE: &str = "@modelcontextprotocol/sdk/dist/esm/examples/server/simple
 
 /// Returns the server and its address.
 fn start_example(home: &Home) -> (Process, String) {
-    let ports = ["MCP_PORT", "MCP_AUTH_PORT"].map(|name| (name, free_port().to_string()));
+    let ports = ["MCP_PORT", "MCP_AUTH_PORT"]
+        .map(|name| (name, mcp_router_testkit::free_port().to_string()));
     let url = format!("http://localhost:{}/mcp", ports[0].1);
     let mut command = home.node_on_loopback(&node_module(EXAMPLE));
     let server = home.spawn(command.arg("--oauth").envs(ports));

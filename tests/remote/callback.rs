@@ -2,10 +2,10 @@
 
 use std::net::TcpListener;
 
-use mcp_router_testkit::{Home, Value, json};
+use mcp_router_testkit::{Home, Value, free_port, json};
 
 use crate::authority::{Authority, TOKEN_MARK, fields};
-use crate::http::{client, free_port};
+use crate::http::client;
 use crate::oauth::{assert_works, begin_login};
 
 /// `[::1]` only where this computer has it.

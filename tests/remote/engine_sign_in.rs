@@ -18,7 +18,7 @@ fn the_server_starts_after_a_sign_in_and_stops_after_a_sign_out() {
     }
     let (authority, home) = (Authority::start(), Home::new());
     let _keyring = home.keyring();
-    let auth = json!({"CLIENT_ID": "mine", "redirectUri": format!("http://127.0.0.1:{}/back", crate::http::free_port())});
+    let auth = json!({"CLIENT_ID": "mine", "redirectUri": format!("http://127.0.0.1:{}/back", mcp_router_testkit::free_port())});
     home.add_entry(json!({"name": "web", "url": authority.server.url(), "auth": auth}));
     let mut itself = home.command(std::env::current_exe().unwrap());
     let output = home.finish(itself.args(["--exact", TEST]).env(IS_IN_HOME, "1"), "");

@@ -15,8 +15,3 @@ pub fn client() -> Client {
         .build()
         .unwrap()
 }
-
-pub fn free_port() -> u16 {
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    listener.local_addr().unwrap().port()
-}

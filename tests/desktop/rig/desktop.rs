@@ -1,9 +1,8 @@
 //! A display, a session bus and a keyring for one scratch home.
 
-use std::net::TcpListener;
 use std::process::Command;
 
-use mcp_router_testkit::{Home, Keyring, Process, binary, wait_for};
+use mcp_router_testkit::{Home, Keyring, Process, binary, free_port, wait_for};
 use zbus::blocking::{Connection, connection};
 
 use super::{Tray, Window};
@@ -104,9 +103,4 @@ impl<'a> Desktop<'a> {
     pub fn tray(&self, app_pid: u32) -> Tray {
         Tray::of(self.bus.clone(), app_pid)
     }
-}
-
-pub fn free_port() -> u16 {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    listener.local_addr().unwrap().port()
 }

@@ -5,6 +5,6 @@ mod tray;
 mod webdriver;
 mod window;
 
-pub use desktop::{Desktop, free_port};
+pub use desktop::Desktop;
 pub use tray::Tray;
 pub use window::{Window, keys};

@@ -32,7 +32,7 @@ pub use keyring::Keyring;
 pub use mock::{Mock, Quirk, tool};
 pub use npm::{HttpServer, Sdk, node_module, npm_server};
 pub use peer::Pending;
-pub use process::{Output, Process, binary};
+pub use process::{Output, Process, binary, free_port};
 pub use reply::{Reply, strings};
 pub use rustix::process::Signal;
 pub use serde_json::{Value, json};

@@ -31,6 +31,12 @@ pub fn binary(name: &str) -> PathBuf {
     path
 }
 
+/// A port of 127.0.0.1 for a process to listen on.
+pub fn free_port() -> u16 {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.local_addr().unwrap().port()
+}
+
 /// A process started by [`Home::spawn`](crate::Home::spawn).
 pub struct Process {
     pub(crate) child: Child,

@@ -16,7 +16,7 @@ pub struct HostDetails {
     pub listing: Option<ListingMode>,
     /// What that mode does in this host, in plain words.
     pub listing_effect: Option<String>,
-    /// What the user must do before the host runs the prompt hook.
+    /// What to tell the user if the host runs only hooks that it trusts.
     pub hook_approval: Option<String>,
 }
 

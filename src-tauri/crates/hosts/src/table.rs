@@ -90,7 +90,7 @@ pub(crate) struct Hook {
     /// In the host's own unit.
     pub timeout: u32,
     pub on_windows: OnWindows,
-    /// What the user must do before the host runs it.
+    /// For a host that runs only trusted hooks: what the user is told of that.
     pub approval: Option<&'static str>,
 }
 
@@ -146,7 +146,7 @@ impl Host {
         HOSTS.iter().chain(more::MORE_HOSTS)
     }
 
-    /// What the user must do in the host before it runs the prompt hook.
+    /// What to tell the user if the host runs only hooks that it trusts.
     pub fn hook_approval(&self) -> Option<&'static str> {
         self.hook.as_ref()?.approval
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::command::Command;
+use super::trust;
 use crate::file::{HostFile, locate, steps};
 use crate::table::{Hook, HookFormat};
 use crate::{Host, HostError, Hosts};
@@ -13,7 +14,24 @@ impl Hosts {
     /// Installs or removes the hook, and leaves the user's other hooks alone.
     pub fn set_hook(&self, id: &str, on: bool) -> Result<(), HostError> {
         let _lock = self.lock()?;
-        self.write_hook(Host::with_id(id)?, on)
+        let host = Host::with_id(id)?;
+        self.write_hook(host, on)?;
+        // Only here, where the user has asked for the hook. After a repair, the host asks them.
+        if on {
+            self.write_trust(host, true)?;
+        }
+        Ok(())
+    }
+
+    fn write_trust(&self, host: &Host, on: bool) -> Result<(), HostError> {
+        let (hook, file) = self.open_hooks(host)?;
+        match hook.approval.and(self.own_hook(host, hook, &file)) {
+            Some(place) => {
+                let entry = file.get(&steps(&place)).filter(|_| on);
+                trust::record(&self.file_of(host), &file.path, &place, entry)
+            }
+            None => Ok(()),
+        }
     }
 
     /// The file that the hook goes into, once it is known that it can.
@@ -43,6 +61,7 @@ impl Hosts {
                 }
             }
             Some(place) => {
+                self.write_trust(host, false)?;
                 // What held nothing but this hook goes with it.
                 let mut path = steps(&place);
                 if path.len() > 3 && is_alone(&file, &path) {

@@ -2,6 +2,7 @@
 
 mod command;
 mod install;
+mod trust;
 
 use std::path::PathBuf;
 

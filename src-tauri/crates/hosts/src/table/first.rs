@@ -142,7 +142,7 @@ pub static HOSTS: [Host; 7] = [
             timeout: 5,
             on_windows: OnWindows::SecondCommand,
             approval: Some(
-                "Codex runs a new or changed hook only once you have trusted it: type /hooks in Codex.",
+                "Adding the hook also marks it as trusted in Codex. To review it, type /hooks in Codex.",
             ),
         }),
         ..USUAL

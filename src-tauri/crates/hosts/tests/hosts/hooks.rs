@@ -102,3 +102,22 @@ fn a_note_goes_where_each_host_reads_it() {
     );
     assert_eq!(answer("unknown"), json!({"continue": true}));
 }
+
+#[test]
+fn codex_trusts_the_hook_that_the_user_asked_for_and_no_other() {
+    let home = Home::new();
+    let others = r#"{"hooks": {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "other"}]}]}}"#;
+    home.write(".codex/hooks.json", others);
+    home.write(".codex/config.toml", "model = 'm'\n");
+
+    home.hosts.set_hook("codex", true).unwrap();
+    let config = home.read(".codex/config.toml");
+    assert_eq!(config.matches("trusted_hash = \"sha256:").count(), 1);
+    assert!(
+        config.contains("hooks.json:user_prompt_submit:1:0"),
+        "{config}"
+    );
+
+    home.hosts.disconnect("codex", false).unwrap();
+    assert_eq!(home.read(".codex/config.toml"), "model = 'm'\n");
+}
