@@ -283,7 +283,7 @@ listing: ListingMode | null,
  */
 listingEffect: string | null, 
 /**
- * What the user must do before the host runs the prompt hook.
+ * What to tell the user if the host runs only hooks that it trusts.
  */
 hookApproval: string | null, id: string, name: string, installed: boolean, file: string, connection: Connection, 
 /**
@@ -347,7 +347,7 @@ skip: Array<string>,
  */
 secrets: { [key in string]: Array<string> }, 
 /**
- * A project folder whose own servers the preview should account for.
+ * A project folder whose own servers and rules count too, and in which servers are checked.
  */
 project: string | null, };
 
