@@ -63,3 +63,48 @@ fn a_host_is_connected_from_the_fold_and_given_another_mode() {
     window.click("Prompt hook");
     window.sees("type /hooks in Codex");
 }
+
+#[test]
+fn rules_are_previewed_and_those_of_an_earlier_import_are_mended() {
+    let home = Home::new();
+    home.write_config(json!({"backends": [home.entry(Mock::new("notes"))]}).to_string());
+    let entry = home.entry(Mock::new("depot"));
+    let depot = json!({"command": entry["command"], "args": entry["args"]});
+    home.write(
+        ".claude.json",
+        json!({"mcpServers": {"depot": depot}}).to_string(),
+    );
+    home.run(&["connect", "claude-code"]).success();
+    let rules = json!({"deny": ["mcp__depot__destroy*", "mcp__notes__erase"], "ask": ["mcp__depot__ship"], "allow": ["mcp__depot__count"]});
+    home.write(
+        ".claude/settings.json",
+        json!({ "permissions": rules }).to_string(),
+    );
+    let origin = json!({"configFile": home.config_path(), "host": "claude-code", "name": "notes", "backend": "notes", "fingerprint": "", "extras": {}});
+    home.write(
+        ".local/share/mcp-router/imported.json",
+        json!([origin]).to_string(),
+    );
+    let desktop = Desktop::new(&home);
+    let (_app, window) = desktop.open();
+
+    window.click("Hosts");
+    window.click("Mend…");
+    window.sees("notes: Denied for Claude Code: erase.");
+    window.click("Mend");
+    window.sees_no("did not move with its servers");
+
+    window.click("Import…");
+    window.sees("Denied for Claude Code: destroy*.");
+    window.click("Import 1 server");
+    window.click("Done");
+    let profiles = home.config()["profiles"].take();
+    assert_eq!(
+        profiles["notes in Claude Code"]["disabledTools"],
+        json!(["notes::erase"])
+    );
+    assert_eq!(
+        profiles["depot in Claude Code"]["confirmTools"],
+        json!(["depot::ship"])
+    );
+}

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use mcp_router_config::ListingMode;
 use mcp_router_engine::Engine;
-use mcp_router_hosts::{Host, HostDetails, ImportPlan, ImportReport, ImportRequest, Verdict};
+use mcp_router_hosts::{
+    Host, HostDetails, ImportCheck, ImportPlan, ImportReport, ImportRequest, StagedImport, Verdict,
+};
 use tokio::task::JoinSet;
 
 use super::{Result, Shell};
@@ -56,8 +58,24 @@ pub async fn plan_import(shell: Shell<'_>, request: ImportRequest) -> Result<Imp
 #[tauri::command]
 pub async fn import(shell: Shell<'_>, request: ImportRequest) -> Result<ImportReport> {
     let stage = shell.blocking(move |shell| Ok(shell.hosts()?.stage_import(&request)?));
-    let staged = stage.await?;
-    let verdicts = check_all(&shell.engine, staged.to_check()).await;
+    check_and_finish(&shell, stage.await?).await
+}
+
+#[tauri::command]
+pub async fn rule_gaps(shell: Shell<'_>, id: String) -> Result<Vec<String>> {
+    shell
+        .blocking(move |shell| Ok(shell.hosts()?.rule_gaps(&id, None)?))
+        .await
+}
+
+#[tauri::command]
+pub async fn mend_rules(shell: Shell<'_>, id: String) -> Result<ImportReport> {
+    let stage = shell.blocking(move |shell| Ok(shell.hosts()?.stage_mending(&id, None)?));
+    check_and_finish(&shell, stage.await?).await
+}
+
+async fn check_and_finish(shell: &Shell<'_>, mut staged: StagedImport) -> Result<ImportReport> {
+    let verdicts = check_all(&shell.engine, &mut staged).await;
     let finish =
         shell.blocking(move |shell| Ok(shell.hosts()?.finish_import(staged, &verdicts)?));
     let report = finish.await;
@@ -65,18 +83,28 @@ pub async fn import(shell: Shell<'_>, request: ImportRequest) -> Result<ImportRe
     report
 }
 
-async fn check_all(engine: &Engine, servers: Vec<String>) -> HashMap<String, Verdict> {
-    let check = |name: String| {
-        let engine = engine.clone();
+async fn check_all(engine: &Engine, staged: &mut StagedImport) -> HashMap<String, Verdict> {
+    let check = |check: ImportCheck| {
+        let (engine, name) = (engine.clone(), check.entry.name.clone());
         async move {
-            let verdict = match engine.check_backend(&name).await {
-                Ok(_) => Verdict::Answered,
-                Err(error) if error.needs_sign_in => Verdict::NeedsSignIn,
-                Err(error) => Verdict::Failed(error.message),
+            let answer = if check.depends_on_host() {
+                engine
+                    .check_entry(check.entry, check.folder, check.variables)
+                    .await
+            } else {
+                engine.check_backend(&name).await
             };
-            (name, verdict)
+            (answer, name)
         }
     };
-    let checks: JoinSet<_> = servers.into_iter().map(check).collect();
-    checks.join_all().await.into_iter().collect()
+    let checks: JoinSet<_> = staged.checks().into_iter().map(check).collect();
+    let verdicts = checks.join_all().await.into_iter().map(|(answer, name)| {
+        let verdict = match answer {
+            Ok(checked) => staged.answered(&name, checked.tools),
+            Err(error) if error.needs_sign_in => Verdict::NeedsSignIn,
+            Err(error) => Verdict::Failed(error.message),
+        };
+        (name, verdict)
+    });
+    verdicts.collect()
 }

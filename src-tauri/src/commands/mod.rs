@@ -47,6 +47,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         hosts::set_listing,
         hosts::plan_import,
         hosts::import,
+        hosts::rule_gaps,
+        hosts::mend_rules,
         routing::routing_reach,
         routing::explain,
         routing::test_router_model,

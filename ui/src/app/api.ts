@@ -56,6 +56,8 @@ export const api = {
   setHook: (id: string, on: boolean) => invoke("set_hook", { id, on }),
   planImport: (request: ImportRequest) => invoke<ImportPlan>("plan_import", { request }),
   import: (request: ImportRequest) => invoke<ImportReport>("import", { request }),
+  ruleGaps: (id: string) => invoke<string[]>("rule_gaps", { id }),
+  mendRules: (id: string) => invoke<ImportReport>("mend_rules", { id }),
 
   routingReach: (hosts: string[]) => invoke<Reach[]>("routing_reach", { hosts }),
   explain: (query: string, limit: number) => invoke<Explanation>("explain", { query, limit }),

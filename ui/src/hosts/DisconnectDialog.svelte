@@ -22,7 +22,9 @@
   {#if host.imported.length > 0}
     <Tick
       label="Put its imported servers back"
-      description="{list(host.imported)} will be in that file again, with any tokens in plain text."
+      description="{list(
+        host.imported,
+      )} will be in that file again, with any tokens in plain text. The profiles and approvals that the import wrote are removed."
       checked={putBack}
       onchange={(on) => (putBack = on)}
     />

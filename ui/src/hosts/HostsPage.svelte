@@ -11,6 +11,7 @@
   import type { HostState } from "../generated";
   import DisconnectDialog from "./DisconnectDialog.svelte";
   import HostRows from "./HostRows.svelte";
+  import RuleGapsNotice from "./RuleGapsNotice.svelte";
   import { connect, describe } from "./attached";
 
   const installed = $derived(app.hosts.filter((host) => host.installed));
@@ -30,6 +31,7 @@
     <div class="stack">
       {#each installed as host (host.id)}
         <Group><HostRows {host} ondisconnect={() => (leaving = host)} /></Group>
+        <RuleGapsNotice {host} />
       {/each}
     </div>
   {/if}

@@ -5,8 +5,9 @@ use std::path::Path;
 use mcp_router_config::{Entry, Settings, Transport};
 use serde_json::json;
 
+use super::deciding::keep_shared_backends;
 use super::host_writes::{passing_variables, withheld_variables};
-use super::moves::{Move, Part, keep_shared_backends};
+use super::moves::{Move, Part};
 use super::profiles::ProfileEdits;
 use super::sources::Source;
 use super::{ImportAction, StagedImport};

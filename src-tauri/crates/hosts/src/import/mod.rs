@@ -11,6 +11,7 @@
 
 mod carried;
 mod check;
+mod deciding;
 mod finish;
 mod host_writes;
 mod likeness;

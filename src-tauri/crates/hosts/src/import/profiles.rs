@@ -2,7 +2,8 @@
 
 use mcp_router_config::{Edit, Profile, Settings};
 
-use super::moves::{Move, folder_name};
+use super::deciding::folder_name;
+use super::moves::Move;
 use crate::Host;
 
 /// Never changes a profile that is there, which may be the user's or another server's.
