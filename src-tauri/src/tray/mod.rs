@@ -18,7 +18,7 @@ const ID: &str = "mcp-router";
 
 pub fn create(app: &AppHandle) -> tauri::Result<()> {
     let mut tray = TrayIconBuilder::with_id(ID)
-        .icon_templated(icon(Mood::Well)?)
+        .icon_templated(icon(Mood::Well))
         .show_menu_on_left_click(cfg!(target_os = "macos"))
         .on_menu_event(|app, event| Action::perform(app, event.id().as_ref()));
     if cfg!(target_os = "linux") {
@@ -39,7 +39,7 @@ pub fn show(app: &AppHandle, view: &View) -> tauri::Result<()> {
     for item in &view.items {
         menu.append(&*build(app, item)?)?;
     }
-    tray.set_icon_templated(Some(icon(view.mood)?))?;
+    tray.set_icon_templated(Some(icon(view.mood)))?;
     tray.set_tooltip(Some(format!("MCP Router: {}", view.summary)))?;
     tray.set_menu(Some(menu))
 }
@@ -84,13 +84,13 @@ fn build(app: &AppHandle, item: &Item) -> tauri::Result<Box<dyn IsMenuItem<Wry>>
 }
 
 /// macOS wants a black template, which it recolours to suit the menu bar.
-fn icon(mood: Mood) -> tauri::Result<Image<'static>> {
-    Image::from_bytes(match (mood, cfg!(target_os = "macos")) {
-        (Mood::Well, false) => include_bytes!("../../../icons/tray/well.png"),
-        (Mood::Well, true) => include_bytes!("../../../icons/tray/well-template.png"),
-        (Mood::RoutingOff, false) => include_bytes!("../../../icons/tray/routing-off.png"),
-        (Mood::RoutingOff, true) => include_bytes!("../../../icons/tray/routing-off-template.png"),
-        (Mood::Attention, false) => include_bytes!("../../../icons/tray/attention.png"),
-        (Mood::Attention, true) => include_bytes!("../../../icons/tray/attention-template.png"),
-    })
+fn icon(mood: Mood) -> Image<'static> {
+    match (mood, cfg!(target_os = "macos")) {
+        (Mood::Well, false) => tauri::include_image!("icons/tray/well.png"),
+        (Mood::Well, true) => tauri::include_image!("icons/tray/well-template.png"),
+        (Mood::RoutingOff, false) => tauri::include_image!("icons/tray/routing-off.png"),
+        (Mood::RoutingOff, true) => tauri::include_image!("icons/tray/routing-off-template.png"),
+        (Mood::Attention, false) => tauri::include_image!("icons/tray/attention.png"),
+        (Mood::Attention, true) => tauri::include_image!("icons/tray/attention-template.png"),
+    }
 }
