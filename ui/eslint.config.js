@@ -1,4 +1,4 @@
-// Run from the repository's root, so that it covers the JavaScript under tests/ too.
+// Run from the repository's root, so that it covers the scripts under tests/ too.
 import js from "@eslint/js";
 import svelte from "eslint-plugin-svelte";
 import { defineConfig, globalIgnores } from "eslint/config";
@@ -27,6 +27,14 @@ export default defineConfig(
       "@typescript-eslint/no-confusing-void-expression": "off",
       // It takes $bindable() for a default value.
       "@typescript-eslint/no-useless-default-assignment": "off",
+    },
+  },
+  {
+    files: ["tests/**/*.ts"],
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
   {
