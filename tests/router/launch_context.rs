@@ -140,6 +140,7 @@ async fn an_entry_is_checked_as_its_host_runs_it_and_then_listed_without_a_start
             .tools
             .contains(&"whoami".to_owned())
     );
+    assert!(checker.tools().iter().any(|it| it.tool == "whoami"));
     checker.shutdown().await;
 
     let elsewhere = launch(&home, CODEX, &home.make_folder("other"), &[]);
@@ -211,7 +212,7 @@ fn a_variable_reaches_a_later_entry_and_a_later_engine_and_no_file() {
     let seen = host.call_until_ok("depot__whoami", json!({})).structured();
     assert_eq!(seen["env"]["KEY"], token);
     engine.terminate();
-    assert_eq!(home.files_containing(token), [Path::new(""); 0]);
+    assert!(home.files_containing(token).is_empty());
 }
 
 #[test]

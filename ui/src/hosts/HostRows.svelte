@@ -71,8 +71,8 @@
 {#if host.hook !== null && connection === "connected"}
   <SwitchRow
     title="Prompt hook"
-    description={(host.hook ? host.hookApproval : null) ??
-      "Hands each prompt to the router, which names the tools that fit. No prompt is stored."}
+    description="Hands each prompt to the router, which names the tools that fit. No prompt is stored. {host.hookApproval ??
+      ''}"
     checked={host.hook}
     onchange={(on) => app.afterHostChange(api.setHook(id, on))}
   />

@@ -48,7 +48,9 @@
             label="Add the prompt hook"
             description="Each prompt in {list(
               setup.hookable.map((host) => host.name),
-            )} goes to the router, which names the tools that fit. No prompt is stored."
+            )} goes to the router, which names the tools that fit. No prompt is stored. {setup.hookable
+              .map((host) => host.hookApproval ?? '')
+              .join('')}"
             checked={setup.hook}
             onchange={(on) => (setup.hook = on)}
           />

@@ -44,7 +44,7 @@
     {#each setup.hosts as host (host.id)}
       <Row title="Reload {host.name}" description={host.reload} />
       {#if host.hook && host.hookApproval}
-        <Row title="Allow the prompt hook in {host.name}" description={host.hookApproval} />
+        <Row title="The prompt hook in {host.name}" description={host.hookApproval} />
       {/if}
     {/each}
   </Group>

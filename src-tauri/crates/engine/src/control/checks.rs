@@ -70,7 +70,7 @@ pub(crate) async fn check_entry(
     workspace: Option<PathBuf>,
     variables: BTreeMap<String, String>,
 ) -> Result<Checked, BackendError> {
-    let services = control.services.clone();
+    let (services, reloader) = (control.services.clone(), control.reloader.clone());
     let viewer = Viewer {
         workspace: Workspace::of_folders(workspace.as_slice()),
         variables: HostVariables::told(entry.variable_names(), variables, &services.environment),
@@ -80,6 +80,9 @@ pub(crate) async fn check_entry(
     let trial = async move {
         let checked = check_and_stop(&services, &backend, &viewer).await?;
         services.blocking(move || backend.keep_trials_lists()).await;
+        // The entry may be saved already, and the user should see its tools before any host comes.
+        reloader.reload().await;
+        reloader.backends.read_missing_lists().await;
         Ok(checked)
     };
     control.services.run(trial).await
