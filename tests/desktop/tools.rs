@@ -109,6 +109,8 @@ fn a_servers_page_tells_of_its_folder_its_profiles_and_its_variables() {
     let desktop = Desktop::new(&home);
     let (_app, window) = desktop.open();
 
+    // A server that starts in the workspace lists its tools for the first host.
+    let _host = home.host().settled();
     window.click("notes");
     window.sees("The profile “shop” hides this server in ~/shop.");
     window.sees("“codex” hides 1 tool and asks before 1 tool in Codex.");

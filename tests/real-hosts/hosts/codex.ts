@@ -27,8 +27,6 @@ export const codex: Host = {
   launch(home, url, prompt, approveAll) {
     const provider = `{ name = "local", base_url = "${url}", env_key = "MODEL_KEY", wire_api = "responses" }`;
     const flags = ["-c", "model_provider=local", "-c", `model_providers.local=${provider}`];
-    // In place of the user, who would trust the router's hook under /hooks.
-    if (home.text(".codex/hooks.json")) flags.push("--dangerously-bypass-hook-trust");
     // Otherwise it waits one second for a server, which a busy machine does not meet.
     for (const name of Object.keys(home.read(CONFIG).mcp_servers ?? {})) {
       flags.push("-c", `mcp_servers.${name}.required=true`);
