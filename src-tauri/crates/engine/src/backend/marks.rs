@@ -12,6 +12,10 @@ pub(crate) struct Marks {
 }
 
 impl Marks {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
     pub(super) fn of(meta: &Value) -> Self {
         let audiences = meta["ui"]["visibility"].as_array();
         Self {

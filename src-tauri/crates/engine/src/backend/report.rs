@@ -1,6 +1,8 @@
 //! A backend's state, as hosts and users are told it.
 
-use super::instance::Phase;
+use std::sync::Arc;
+
+use super::instance::{Instance, Phase};
 use super::{Backend, Kind};
 use crate::workspace::Viewer;
 use crate::{BackendError, BackendState, BackendStatus};
@@ -11,9 +13,9 @@ impl Backend {
         let state = self.state.lock();
         let listing = (state.listing_for(&state.scope_for(viewer))).filter(|_| !state.inherited);
         let is_unknown = !listing.is_some_and(|listing| listing.has(kind));
-        state.find(viewer).is_some_and(|instance| {
-            (is_unknown || instance.is_renewal()) && instance.error().is_none()
-        })
+        let is_listing = |copy: &Arc<Instance>| is_unknown || copy.is_renewal();
+        state.instances.iter().any(is_listing)
+            && (state.find(viewer)).is_some_and(|copy| is_listing(copy) && copy.error().is_none())
     }
 
     /// Why this viewer's copy is down, or could not refresh its tools.

@@ -30,6 +30,7 @@ pub(crate) struct Tool {
     pub name: Arc<str>,
     pub description: String,
     pub read_only_hint: bool,
+    #[serde(default, skip_serializing_if = "Marks::is_empty")]
     pub marks: Marks,
     /// The arguments that are required and have no default.
     pub required: Vec<String>,

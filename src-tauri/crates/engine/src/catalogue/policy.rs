@@ -104,7 +104,8 @@ impl Policy {
         let position = |(name, _): (&str, _)| settings.profiles().get_index_of(name);
         let is_elsewhere = |entry: &&Entry| {
             client.is_some_and(|client| {
-                !entry.admits_host(client) || !entry.admits_folders(&real_folders, environment)
+                !entry.hosts.is_empty() && !entry.admits_host(client)
+                    || !entry.admits_folders(&real_folders, environment)
             })
         };
         let elsewhere = settings.entries().iter().filter(is_elsewhere);
@@ -173,6 +174,10 @@ impl Policy {
             _ => Access::Allowed,
         };
         (by_profiles.chain([by_reach])).fold(for_everyone, Access::or_stricter)
+    }
+
+    pub(super) fn has_profiles(&self) -> bool {
+        self.profiles().next().is_some()
     }
 
     fn profiles(&self) -> impl Iterator<Item = (&String, &Profile)> {

@@ -23,6 +23,8 @@ pub(crate) struct Snapshot {
     /// Numbered server after server, as in the index.
     pub tools: Vec<ListedTool>,
     pub index: Arc<LazyIndex>,
+    /// The tools whose `_meta` asks something of hosts.
+    pub(super) marked: Vec<usize>,
     pub(super) by_name: HashMap<Arc<str>, Vec<usize>>,
 }
 
@@ -112,6 +114,9 @@ impl Snapshot {
             previous.map(|previous| &previous.index),
         );
         Self {
+            marked: (0..tools.len())
+                .filter(|it| !tools[*it].tool.marks.is_empty())
+                .collect(),
             generation,
             applied,
             backends,

@@ -67,9 +67,14 @@ impl View {
         };
         let all = (view.servers.iter()).flat_map(|server| view.server(*server).tools.clone());
         let is_hidden = |tool: &usize, reach| view.access(*tool, reach).is_hidden();
-        let tools: Vec<_> = all.filter(|tool| !is_hidden(tool, Reach::ByName)).collect();
-        let marked = (tools.iter().copied()).filter(|tool| is_hidden(tool, Reach::ThroughRouter));
-        view.by_name_only = marked.collect();
+        // Thousands of tools are looked at for each host, and few meet a profile or have a mark.
+        let mut tools: Vec<_> = all.collect();
+        if view.policy.has_profiles() {
+            tools.retain(|tool| !is_hidden(tool, Reach::ByName));
+        }
+        let marked = (view.snapshot.marked.iter()).filter(|tool| tools.binary_search(tool).is_ok());
+        let hidden = marked.filter(|tool| is_hidden(tool, Reach::ThroughRouter));
+        view.by_name_only = hidden.copied().collect();
         tools.iter().for_each(|tool| view.visible[*tool] = true);
         Self { tools, ..view }
     }
