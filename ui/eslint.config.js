@@ -29,6 +29,8 @@ export default defineConfig(
       "@typescript-eslint/no-useless-default-assignment": "off",
     },
   },
+  // Unit tests are outside tsconfig.json, so that they may pass partial data.
+  { files: ["ui/src/**/*.test.ts"], extends: [ts.configs.disableTypeChecked] },
   {
     files: ["tests/**/*.ts"],
     extends: [ts.configs.strictTypeChecked],

@@ -24,3 +24,8 @@ export function explain(error: unknown): string {
 export function lines(text: string): string[] {
   return text.split("\n").flatMap((line) => line.trim() || []);
 }
+
+/** Drops the space that comes along with a pasted line. A PEM key needs even its last line break. */
+export function tidy(value: string): string {
+  return value.trim().includes("\n") ? value : value.trim();
+}
