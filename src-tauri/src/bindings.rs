@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use mcp_router_config::{Draft, Edit, EntryForm};
+use mcp_router_config::jsonc::Merged;
+use mcp_router_config::{Draft, Edit, EntryForm, Feature};
 use mcp_router_engine::{Checked, Explanation, ModelTrial, ToolInfo};
 use mcp_router_hosts::{HostDetails, HostState, ImportPlan, ImportReport, ImportRequest};
 use mcp_router_telemetry::Filter;
@@ -44,6 +45,8 @@ fn typescript() -> String {
     types.visit::<Place>();
     types.visit::<Edit>();
     types.visit::<EntryForm>();
+    types.visit::<Feature>();
+    types.visit::<Merged>();
     types.visit::<Draft>();
     types.visit::<Checked>();
     types.visit::<ToolInfo>();

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use mcp_router_config::{ConfigFile, EditError, Environment, Keyring, Paths};
+use mcp_router_config::{ConfigFile, Environment, Keyring, Paths};
+use mcp_router_editor::Editor;
 use mcp_router_engine::socket::{EngineLock, Listening};
 use mcp_router_engine::{Engine, limits, logging};
 use mcp_router_hosts::{Hosts, router_binary};
@@ -15,6 +16,7 @@ use crate::failure::Failure;
 #[derive(Clone)]
 pub struct Shell {
     pub engine: Engine,
+    pub editor: Arc<Editor>,
     pub paths: Paths,
     pub file: ConfigFile,
     pub keyring: Keyring,
@@ -49,10 +51,13 @@ impl Shell {
         std::thread::Builder::new()
             .name("engine".to_owned())
             .spawn(move || runtime.block_on(std::future::pending::<()>()))?;
+        let keyring = Keyring::new(&paths);
+        let editor = Editor::new(&paths, &environment, &keyring, Some(engine.clone()));
         Ok(Self {
             engine,
+            editor: Arc::new(editor),
             file: ConfigFile::new(&paths.config_file),
-            keyring: Keyring::new(&paths),
+            keyring,
             paths,
             environment,
             own_change: Arc::default(),
@@ -79,12 +84,12 @@ impl Shell {
         tauri::async_runtime::spawn_blocking(move || work(&shell)).await?
     }
 
-    /// Changes router.json or the keyring, and returns once the engine has taken the change in.
-    pub async fn change(
+    /// Makes an edit, and returns once the engine has taken it in.
+    pub async fn change<T: Send + 'static, E: Into<Failure>>(
         &self,
-        work: impl FnOnce(&Self) -> Result<(), EditError> + Send + 'static,
-    ) -> Result<(), Failure> {
-        let outcome = self.blocking(|shell| Ok(work(shell)?)).await;
+        work: impl FnOnce(&Self) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, Failure> {
+        let outcome = self.blocking(|shell| work(shell).map_err(Into::into)).await;
         self.engine.reload().await;
         self.announce_change();
         outcome

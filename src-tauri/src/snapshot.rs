@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mcp_router_config::{Config, EncoderChoice, ForeignVariable, PlainToken, Settings};
+use mcp_router_config::{EncoderChoice, ForeignVariable, PlainToken, Settings};
+use mcp_router_editor::UndoStep;
 use mcp_router_engine::Status;
 use serde::Serialize;
 use ts_rs::TS;
@@ -19,6 +20,10 @@ pub struct Snapshot {
     config: Arc<Settings>,
     /// `None` if router.json cannot be read.
     text: Option<String>,
+    /// It has been deleted or emptied, and can be restored.
+    file_gone: bool,
+    /// The latest edit that can be undone.
+    undo: Option<UndoStep>,
     /// Entries of router.json that are not valid, and so are missing from the config.
     invalid_entries: Vec<String>,
     plain_tokens: Vec<PlainToken>,
@@ -48,6 +53,8 @@ impl Snapshot {
         });
         Self {
             secrets: secret_uses(shell.keyring.list(), &config),
+            file_gone: status.config_error.is_some() && shell.editor.is_file_gone(),
+            undo: shell.editor.latest(),
             status,
             config,
             text: shell.file.text().ok(),
@@ -60,7 +67,7 @@ impl Snapshot {
     }
 }
 
-fn secret_uses(stored: Vec<String>, config: &Config) -> Vec<SecretUse> {
+fn secret_uses(stored: Vec<String>, config: &Settings) -> Vec<SecretUse> {
     let backends = config.backends.iter();
     let mut users: Vec<_> = backends.map(|it| (&*it.name, it.secret_names())).collect();
     let named_in = |api_key: &Option<String>| {
@@ -72,7 +79,8 @@ fn secret_uses(stored: Vec<String>, config: &Config) -> Vec<SecretUse> {
             .into_iter()
             .collect()
     };
-    if let Some(model) = &config.router_model {
+    let switched_off = &config.switched_off().router_model;
+    if let Some(model) = config.router_model.as_ref().or(switched_off.as_ref()) {
         users.push(("the router model", named_in(&model.api_key)));
     }
     if let EncoderChoice::Endpoint { api_key, .. } = &config.encoder {

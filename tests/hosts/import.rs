@@ -42,6 +42,8 @@ fn a_planted_token_reaches_its_server_and_is_left_nowhere() {
     assert_nowhere(&home, TOKEN);
     home.run(&["disconnect", "cursor", "--put-back"]).success();
     assert_eq!(cursor_servers(&home)["My hub"], hub);
+    let again = home.run(&["disconnect", "cursor", "--put-back"]);
+    assert_says(&again, 0, &["Nothing was put back", "no record"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `Engine::sign_in` and `sign_out`, as the app and a program that embeds the engine call them.
 
-use mcp_router_engine::config::Paths;
+use mcp_router_editor::Editor;
+use mcp_router_engine::config::{ConfigFile, Environment, Keyring, Paths};
 use mcp_router_engine::{BackendState, Engine};
 use mcp_router_testkit::{Home, json, wait_until};
 
@@ -53,6 +54,28 @@ fn sign_in_and_out() {
     assert!(client().get(url).send().unwrap().status().is_success());
     runtime.block_on(signed_in).unwrap().unwrap();
     becomes(BackendState::Running);
+
+    // The sign-in follows a rename, goes with the server, and comes back with it.
+    let paths = engine.paths();
+    let (environment, keyring) = (Environment::from_process(), Keyring::new(paths));
+    let editor = Editor::new(paths, &environment, &keyring, Some(engine.clone()));
+    let edit = |edit| {
+        editor
+            .edit(&[serde_json::from_value(edit).unwrap()])
+            .unwrap()
+    };
+    let answers = |name| runtime.block_on(engine.check_backend(name)).is_ok();
+    let entry = ConfigFile::new(&paths.config_file).entry("web").unwrap();
+    edit(json!({"kind": "renameBackend", "name": "web", "newName": "site"}));
+    assert!(answers("site"));
+    edit(json!({"kind": "removeBackend", "name": "site"}));
+    runtime.block_on(engine.reload());
+    edit(json!({"kind": "addBackend", "name": "site", "entry": entry}));
+    assert!(!answers("site"));
+    while let Some(step) = editor.latest() {
+        editor.undo(step.id).unwrap();
+    }
+    assert!(answers("web"));
 
     runtime.block_on(engine.sign_out("web")).unwrap();
     becomes(BackendState::NeedsSignIn);

@@ -34,6 +34,13 @@ fn nothing_is_left_after(home: &Home, end: impl FnOnce()) {
     wait_until("every process has ended", || home.processes().is_empty());
 }
 
+/// The router then rightly ignores SIGHUP too.
+fn runs_under_nohup() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    u64::from_str_radix(ignored.unwrap().trim(), 16).unwrap() & 1 == 1
+}
+
 #[test]
 fn the_host_closes_the_input() {
     let home = home_with_clingy_backends();
@@ -50,6 +57,9 @@ fn the_host_closes_the_input() {
 #[test]
 fn a_private_engine_gets_a_signal() {
     for signal in [Signal::TERM, Signal::INT, Signal::HUP, Signal::KILL] {
+        if signal == Signal::HUP && runs_under_nohup() {
+            continue;
+        }
         let home = home_with_clingy_backends();
         let host = home.host();
         host.call("parent__echo", json!({})).result();

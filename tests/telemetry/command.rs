@@ -120,7 +120,9 @@ fn the_history_is_read_and_cleared_even_while_the_config_is_broken() {
     let home = with_history();
     home.write_config("{ broken");
     assert_eq!(events(&home).len(), 3);
+    let counts = json!({"version": 1, "tools": {"git__log": {"weight": 1.0, "last": 1}}});
+    let usage = home.write(".local/share/mcp-router/usage.json", counts.to_string());
 
     home.run(&["telemetry", "--clear"]).success();
-    assert!(events(&home).is_empty());
+    assert!(events(&home).is_empty() && !usage.exists());
 }

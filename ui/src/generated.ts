@@ -1,6 +1,6 @@
 // Generated from Rust by: UPDATE_BINDINGS=1 cargo test --bin mcp-router-tray
 
-export type Activity = { dashboard: Dashboard, recording: boolean, 
+export type Activity = { overview: Overview, recording: boolean, 
 /**
  * The hosts in the history that search tools themselves, so that nothing is saved in them.
  */
@@ -84,7 +84,11 @@ export type CallFigures = { count: number, errors: number,
 /**
  * Calls to a tool that had not been offered.
  */
-misses: number, latency: Percentiles | null, };
+misses: number, 
+/**
+ * Of the calls that were not refused.
+ */
+latency: Percentiles | null, };
 
 /**
  * The calls to one tool after a decision.
@@ -119,6 +123,11 @@ export type Confirmation = { id: number, host: string, server: string, tool: str
  * Indented JSON.
  */
 arguments: string, };
+
+/**
+ * What each side has in one place; `None` if it has nothing there.
+ */
+export type Conflict = { place: string, mine: string | null, theirs: string | null, };
 
 export type Connection = "none" | "connected" | "moved" | "otherConfig";
 
@@ -254,6 +263,8 @@ code: string, message: string, };
  */
 export type FallbackReason = "none" | "llm_timeout" | "llm_abort" | "llm_error" | "llm_empty_output" | "selective_tools_empty" | "selective_fetch_error";
 
+export type Feature = "routerModel" | "encoder" | "rateLimit";
+
 /**
  * A string of an entry that spells a variable as another host does. It never carries the value.
  */
@@ -285,7 +296,11 @@ listingEffect: string | null,
 /**
  * What to tell the user if the host runs only hooks that it trusts.
  */
-hookApproval: string | null, id: string, name: string, installed: boolean, file: string, connection: Connection, 
+hookApproval: string | null, 
+/**
+ * Imported servers that cannot be put back, since router.json no longer has them.
+ */
+lostImports: Array<string>, id: string, name: string, installed: boolean, file: string, connection: Connection, 
 /**
  * Whether the prompt hook is installed; none if the host has no hooks.
  */
@@ -390,6 +405,12 @@ export type ListingMode = "routed" | "all" | "auto";
 
 export type LoadedEntry = { name: string, entry: JsonValue, };
 
+export type Merged = { 
+/**
+ * Both sides' changes, and `mine` where they conflict.
+ */
+text: string, conflicts: Array<Conflict>, };
+
 /**
  * What came of asking the router model a trial question.
  */
@@ -398,6 +419,15 @@ export type ModelTrial = { latencyMs: number,
  * `None` if it gave a usable answer in time.
  */
 error: string | null, };
+
+/**
+ * A [`Dashboard`], with the figures that it has no place for.
+ */
+export type Overview = { dashboard: Dashboard, stopped: Array<StoppedCalls>, 
+/**
+ * How many of the router model's time-outs came under a shorter limit than the present one.
+ */
+earlierTimeouts: number, };
 
 /**
  * Milliseconds, by nearest rank: each is a time that was really measured.
@@ -639,7 +669,7 @@ tools: Array<ToolCalls>, };
 /**
  * All that router.json says.
  */
-export type Settings = { entries: Array<Entry>, 
+export type Settings = { entries: Array<Entry>, switchedOff: SwitchedOff, 
 /**
  * The valid entries, enabled or not, in the file's order.
  */
@@ -729,6 +759,14 @@ config: Settings,
  */
 text: string | null, 
 /**
+ * It has been deleted or emptied, and can be restored.
+ */
+fileGone: boolean, 
+/**
+ * The latest edit that can be undone.
+ */
+undo: UndoStep | null, 
+/**
  * Entries of router.json that are not valid, and so are missing from the config.
  */
 invalidEntries: Array<string>, plainTokens: Array<PlainToken>, foreignVariables: Array<ForeignVariable>, secrets: Array<SecretUse>, startAtLogin: boolean, home: string, };
@@ -749,6 +787,26 @@ problems: Array<Problem>, smartRouting: boolean, backends: Array<BackendStatus>,
  * Calls that wait for the user's answer, oldest first.
  */
 confirmations?: Array<Confirmation>, };
+
+/**
+ * The calls to one tool that were stopped on purpose, in one period and after one decision.
+ * [`CallFigures`] has them in its `count`, and not in its `errors`.
+ */
+export type StoppedCalls = { 
+/**
+ * The period's place in the timeline.
+ */
+period: number, server: string, tool: string, 
+/**
+ * The `id` of the recent decision that they followed, if any.
+ */
+decision: number | null, refused: number, cancelled: number, };
+
+export type SwitchedOff = { routerModel: RouterModel | null, rateLimit: RateLimits | null, 
+/**
+ * While the encoder is off.
+ */
+semanticThreshold: number | null, };
 
 export type TelemetrySettings = { 
 /**
@@ -828,3 +886,17 @@ export type ToolMark = "alwaysInclude" | "disabled" | "confirm" | "readOnly";
 export type ToolPatterns = Array<string>;
 
 export type Transport = { "type": "stdio", command: string, args: Array<string>, env: { [key in string]: string }, envFile: string | null, cwd: string | null, } | { "type": "remote", kind: RemoteKind, url: string, headers: { [key in string]: string }, auth: Auth | null, };
+
+export type UndoStep = { 
+/**
+ * A later edit has a higher one.
+ */
+id: number, 
+/**
+ * Such as "Removed github".
+ */
+label: string, 
+/**
+ * It removed or replaced something, so the user should be offered to undo it.
+ */
+notice: boolean, };

@@ -1,6 +1,6 @@
 //! Commands about the app itself.
 
-use mcp_router_engine::Confirmation;
+use mcp_router_engine::{Confirmation, UseCounts};
 use mcp_router_hosts::Host;
 use mcp_router_telemetry::{History, database_in};
 use serde::Deserialize;
@@ -42,7 +42,13 @@ pub async fn set_start_at_login(app: AppHandle, on: bool) -> Result {
 #[tauri::command]
 pub async fn clear_history(app: AppHandle, shell: Shell<'_>) -> Result {
     let history = History::new(database_in(&shell.paths.data_dir));
-    shell.blocking(move |_| Ok(history.clear()?)).await?;
+    let clear = shell.blocking(move |shell| {
+        shell.engine.sync_use_counts();
+        UseCounts::in_folder(&shell.paths.data_dir).clear()?;
+        shell.engine.sync_use_counts();
+        Ok(history.clear()?)
+    });
+    clear.await?;
     Ok(app.emit("telemetry", ())?)
 }
 
@@ -75,7 +81,12 @@ pub fn close_window(window: WebviewWindow) -> Result {
 
 #[tauri::command]
 pub fn quit(app: AppHandle) {
-    app.exit(0);
+    windows::quit(&app);
+}
+
+#[tauri::command]
+pub fn set_unsaved(unsaved: bool) {
+    windows::set_unsaved(unsaved);
 }
 
 #[tauri::command]

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use mcp_router_config::ListingMode;
+use mcp_router_editor::Label;
 use mcp_router_engine::Engine;
 use mcp_router_hosts::{
-    Host, HostDetails, ImportCheck, ImportPlan, ImportReport, ImportRequest, StagedImport, Verdict,
+    Host, HostDetails, HostError, Hosts, ImportCheck, ImportPlan, ImportReport, ImportRequest,
+    StagedImport, Verdict,
 };
 use tokio::task::JoinSet;
 
@@ -22,30 +24,32 @@ pub async fn hosts(shell: Shell<'_>) -> Result<Vec<HostDetails>> {
 
 #[tauri::command]
 pub async fn set_listing(shell: Shell<'_>, id: String, mode: ListingMode) -> Result {
-    shell
-        .blocking(move |shell| Ok(shell.hosts()?.set_listing(&id, mode)?))
-        .await
+    let label = Label::quiet(format!("Changed what {} is listed", name_of(&id)?));
+    change(&shell, label, move |hosts| hosts.set_listing(&id, mode)).await
 }
 
 #[tauri::command]
 pub async fn connect_host(shell: Shell<'_>, id: String) -> Result {
-    shell
-        .blocking(move |shell| Ok(shell.hosts()?.connect(&id).map(drop)?))
-        .await
+    let label = Label::quiet(format!("Connected {}", name_of(&id)?));
+    change(&shell, label, move |hosts| hosts.connect(&id).map(drop)).await
 }
 
 #[tauri::command]
 pub async fn disconnect_host(shell: Shell<'_>, id: String, put_back: bool) -> Result {
-    shell
-        .blocking(move |shell| Ok(shell.hosts()?.disconnect(&id, put_back).map(drop)?))
-        .await
+    let label = Label::announced(match put_back {
+        true => format!("Put the servers back in {}", name_of(&id)?),
+        false => format!("Disconnected {}", name_of(&id)?),
+    });
+    change(&shell, label, move |hosts| {
+        hosts.disconnect(&id, put_back).map(drop)
+    })
+    .await
 }
 
 #[tauri::command]
 pub async fn set_hook(shell: Shell<'_>, id: String, on: bool) -> Result {
-    shell
-        .blocking(move |shell| Ok(shell.hosts()?.set_hook(&id, on)?))
-        .await
+    let label = Label::of_switch(&format!("the hook in {}", name_of(&id)?), on);
+    change(&shell, label, move |hosts| hosts.set_hook(&id, on)).await
 }
 
 #[tauri::command]
@@ -57,8 +61,8 @@ pub async fn plan_import(shell: Shell<'_>, request: ImportRequest) -> Result<Imp
 
 #[tauri::command]
 pub async fn import(shell: Shell<'_>, request: ImportRequest) -> Result<ImportReport> {
-    let stage = shell.blocking(move |shell| Ok(shell.hosts()?.stage_import(&request)?));
-    check_and_finish(&shell, stage.await?).await
+    let label = Label::announced("Moved servers behind the router");
+    stage_check_and_finish(&shell, label, move |hosts| hosts.stage_import(&request)).await
 }
 
 #[tauri::command]
@@ -70,17 +74,35 @@ pub async fn rule_gaps(shell: Shell<'_>, id: String) -> Result<Vec<String>> {
 
 #[tauri::command]
 pub async fn mend_rules(shell: Shell<'_>, id: String) -> Result<ImportReport> {
-    let stage = shell.blocking(move |shell| Ok(shell.hosts()?.stage_mending(&id, None)?));
-    check_and_finish(&shell, stage.await?).await
+    let label = Label::announced(format!("Mended the rules of {}", name_of(&id)?));
+    stage_check_and_finish(&shell, label, move |hosts| hosts.stage_mending(&id, None)).await
 }
 
-async fn check_and_finish(shell: &Shell<'_>, mut staged: StagedImport) -> Result<ImportReport> {
+fn name_of(id: &str) -> Result<&'static str> {
+    Ok(Host::with_id(id)?.name)
+}
+
+async fn change<T: Send + 'static>(
+    shell: &Shell<'_>,
+    label: Label,
+    work: impl FnOnce(&Hosts) -> std::result::Result<T, HostError> + Send + 'static,
+) -> Result<T> {
+    let hosts = shell.hosts()?;
+    (shell.change(move |shell| shell.editor.run(label, || work(&hosts)))).await
+}
+
+/// The staged import carries its writes along, so the whole is one step of the history.
+async fn stage_check_and_finish(
+    shell: &Shell<'_>,
+    label: Label,
+    stage: impl FnOnce(&Hosts) -> std::result::Result<StagedImport, HostError> + Send + 'static,
+) -> Result<ImportReport> {
+    let mut staged = change(shell, label.clone(), stage).await?;
     let verdicts = check_all(&shell.engine, &mut staged).await;
-    let finish =
-        shell.blocking(move |shell| Ok(shell.hosts()?.finish_import(staged, &verdicts)?));
-    let report = finish.await;
-    shell.engine.reload().await;
-    report
+    change(shell, label, move |hosts| {
+        hosts.finish_import(staged, &verdicts)
+    })
+    .await
 }
 
 async fn check_all(engine: &Engine, staged: &mut StagedImport) -> HashMap<String, Verdict> {

@@ -33,7 +33,9 @@ pub async fn sign_in(shell: Shell<'_>, name: String) -> Result<bool> {
 
 #[tauri::command]
 pub async fn sign_out(shell: Shell<'_>, name: String) -> Result {
-    Ok(shell.engine.sign_out(&name).await.map(drop)?)
+    let server = name.clone();
+    (shell.change(move |shell| shell.editor.sign_out(&server))).await?;
+    Ok(shell.engine.restart(&name)?)
 }
 
 #[tauri::command]

@@ -39,12 +39,12 @@ impl Action {
     async fn run(self, app: &AppHandle) -> Result<(), Failure> {
         let shell = app.state::<Shell>();
         match self {
-            Self::Edit(edit) => shell.change(|shell| shell.file.edit(&[edit])).await?,
+            Self::Edit(edit) => shell.change(|shell| shell.editor.edit(&[edit])).await?,
             Self::SignIn(server) => _ = shell.sign_in(&server).await?,
             Self::Open(page) => windows::show_main(app, page),
             Self::OpenCharts => windows::show_charts(app),
             Self::StartAtLogin(on) => login_item::switch(app, on)?,
-            Self::Quit => app.exit(0),
+            Self::Quit => windows::quit(app),
         }
         Ok(())
     }

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use crate::file_write::FileWrite;
+
 const MAX_SYMLINK_HOPS: usize = 40;
 
 /// Reads a UTF-8 file of at most `max_bytes`. A missing file gives `None`.
@@ -29,22 +31,34 @@ pub fn read_text(path: &Path, max_bytes: usize) -> io::Result<Option<String>> {
 /// A symlink is followed and stays a symlink. An existing file keeps its mode, and one that
 /// this user may not write is refused; a new file is readable by its owner only.
 pub fn write_atomically(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
-    let target = follow_symlinks(path)?;
+    let (target, bytes) = (follow_symlinks(path)?, bytes.as_ref());
+    FileWrite::noted(&target, Some(bytes), || replace(&target, bytes))
+}
+
+/// Deletes the file if there is one, in a way that a [`transaction`](crate::transaction) can take back.
+pub fn remove_file(path: &Path) -> io::Result<()> {
+    FileWrite::noted(path, None, || match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        outcome => outcome,
+    })
+}
+
+fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = target.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut draft = tempfile::Builder::new()
-        .prefix(&draft_prefix(&target))
+        .prefix(&draft_prefix(target))
         .tempfile_in(folder)?;
-    if let Ok(existing) = fs::metadata(&target) {
+    if let Ok(existing) = fs::metadata(target) {
         // A rename would replace even a file that its owner has protected.
         if existing.permissions().readonly() {
-            File::options().write(true).open(&target)?;
+            File::options().write(true).open(target)?;
         }
         draft.as_file().set_permissions(existing.permissions())?;
     }
-    draft.as_file_mut().write_all(bytes.as_ref())?;
+    draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
-    draft.persist(&target)?;
+    draft.persist(target)?;
     Ok(())
 }
 

@@ -64,7 +64,8 @@ impl ConfigFile {
         self.read()?.ok_or(ConfigError::Missing { path })
     }
 
-    fn filled_text(&self) -> Result<Option<String>, ConfigError> {
+    /// `None` if the file is missing or empty.
+    pub fn filled_text(&self) -> Result<Option<String>, ConfigError> {
         let is_filled = |text: &String| !jsonc::without_bom(text).trim().is_empty();
         Ok(self.read()?.filter(is_filled))
     }
@@ -76,7 +77,8 @@ impl ConfigFile {
         })
     }
 
-    pub(crate) fn parse(&self, text: &str) -> Result<LoadedSettings, ConfigError> {
+    /// Reads a text as this file's, so that an error names it.
+    pub fn parse(&self, text: &str) -> Result<LoadedSettings, ConfigError> {
         Settings::parse(text).map_err(|error| self.with_path(error))
     }
 

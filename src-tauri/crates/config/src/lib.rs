@@ -8,6 +8,7 @@ mod edit;
 mod error;
 mod examine;
 mod file;
+mod file_write;
 mod foreign;
 pub mod jsonc;
 mod launch;
@@ -16,9 +17,13 @@ mod paste;
 mod paths;
 mod schema;
 mod secrets;
+mod transaction;
 
-pub use disk::{lock_file, read_text, remove_drafts, write_atomically};
-pub use edit::{Edit, EditError, EntryForm, ForeignVariable, LoadedEntry, PlainToken, ToolMark};
+pub use disk::{lock_file, read_text, remove_drafts, remove_file, write_atomically};
+pub use edit::{
+    Edit, EditError, Editing, EntryForm, Feature, ForeignVariable, KnownTools, LoadedEntry,
+    PlainToken, ServerChange, ServerChanges, ToolMark,
+};
 pub use error::{ConfigError, EntryError, Problem, Severity};
 pub use file::{ConfigFile, MAX_CONFIG_BYTES};
 pub use launch::{Environment, Launch, Process, Remote, ResolveError, Target};
@@ -30,3 +35,4 @@ pub use secrets::{
     Keyring, KeyringError, MAX_SECRET_BYTES, Redactor, TakenTokens, Token, fill_token, find_tokens,
     mask_tokens,
 };
+pub use transaction::{Change, UndoError, transaction, undone_by};

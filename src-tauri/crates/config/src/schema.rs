@@ -24,6 +24,23 @@ pub fn json_schema() -> Value {
     add_properties(&mut schema["definitions"]["Server"], &later_keys);
     schema["title"] = "router.json".into();
 
+    let enabled = json!({
+        "description": "false switches it off, and keeps its settings.",
+        "type": "boolean",
+    });
+    let definitions = &mut schema["definitions"];
+    definitions["RouterModel"]["properties"]["enabled"] = enabled.clone();
+    let switch_alone =
+        json!({ "type": "object", "properties": { "enabled": enabled }, "required": ["enabled"] });
+    let encoders = definitions["EncoderChoice"]["anyOf"].as_array_mut();
+    encoders
+        .into_iter()
+        .for_each(|it| it.push(switch_alone.clone()));
+    let plugins = definitions["PluginChoice"]["oneOf"].as_array_mut();
+    for plugin in plugins.into_iter().flatten() {
+        plugin["properties"]["enabled"] = enabled.clone();
+    }
+
     // These are read entry by entry, so that a bad one spares the others.
     let properties = &mut schema["properties"];
     properties["backends"] = json!({

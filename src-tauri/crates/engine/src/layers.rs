@@ -21,7 +21,8 @@ const LAYERS: &[&[&str]] = &[
 ];
 
 /// What the crate's root re-exports, by the module that it comes from. Other types there are reports.
-const AT_ROOT: [(&str, &str); 6] = [
+const AT_ROOT: [(&str, &str); 7] = [
+    ("UseCounts", "usage"),
     ("Engine", "engine"),
     ("EngineBuilder", "engine"),
     ("RelevantTool", "control"),

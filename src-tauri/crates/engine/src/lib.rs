@@ -48,3 +48,4 @@ pub use mcp_router_telemetry as telemetry;
 pub use reports::*;
 pub use search::model_hub;
 pub use tokio_util::sync::CancellationToken;
+pub use usage::UseCounts;

@@ -93,17 +93,20 @@ impl Hosts {
 
     /// Writes or repairs the entry, and the hook if it is installed. Returns whether the entry changed.
     pub fn connect(&self, id: &str) -> Result<bool, HostError> {
-        let _lock = self.lock()?;
-        let host = Host::with_id(id)?;
-        let file = HostFile::open(&self.file_of(host))?;
-        Ok(self.write_connection(host, file, &[], Vec::new())?.changed)
+        self.transaction(|| {
+            let host = Host::with_id(id)?;
+            let file = HostFile::open(&self.file_of(host))?;
+            Ok(self.write_connection(host, file, &[], Vec::new())?.changed)
+        })
     }
 
     /// Removes the entry and the hook. With `put_back`, the servers that were imported from this
     /// host are written to its file again, with their tokens in plain text.
     pub fn disconnect(&self, id: &str, put_back: bool) -> Result<Disconnected, HostError> {
-        let _lock = self.lock()?;
-        let host = Host::with_id(id)?;
+        self.transaction(|| self.disconnect_from(Host::with_id(id)?, put_back))
+    }
+
+    fn disconnect_from(&self, host: &Host, put_back: bool) -> Result<Disconnected, HostError> {
         // The keyring may be slow, and the host may write its file meanwhile.
         let returning = if put_back {
             self.returning_entries(host)?

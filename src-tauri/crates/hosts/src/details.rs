@@ -18,6 +18,8 @@ pub struct HostDetails {
     pub listing_effect: Option<String>,
     /// What to tell the user if the host runs only hooks that it trusts.
     pub hook_approval: Option<String>,
+    /// Imported servers that cannot be put back, since router.json no longer has them.
+    pub lost_imports: Vec<String>,
 }
 
 impl Hosts {
@@ -29,6 +31,7 @@ impl Hosts {
             listing,
             listing_effect: listing.map(|mode| effect(host, mode)),
             hook_approval: host.hook_approval().map(str::to_owned),
+            lost_imports: self.lost_imports(host),
         }
     }
 

@@ -16,7 +16,7 @@ mod table;
 
 use std::path::PathBuf;
 
-use mcp_router_config::{ConfigFile, Environment, Keyring, Paths, lock_file};
+use mcp_router_config::{ConfigFile, Environment, Keyring, Paths, lock_file, transaction};
 
 pub use connection::{Connection, Disconnected, ENTRY_NAME, HostState};
 pub use details::HostDetails;
@@ -70,10 +70,12 @@ impl Hosts {
             .unwrap_or_else(|| file::locate(host.files, &self.environment))
     }
 
-    /// Keeps the app and the command line from changing hosts at the same moment.
-    fn lock(&self) -> Result<std::fs::File, HostError> {
+    /// All of `work` happens or none. A lock keeps the app and the command line from changing hosts
+    /// at the same moment.
+    fn transaction<T>(&self, work: impl FnOnce() -> Result<T, HostError>) -> Result<T, HostError> {
         let path = self.origins_file();
-        lock_file(&path).map_err(|source| HostError::Write { path, source })
+        let _lock = lock_file(&path).map_err(|source| HostError::Write { path, source })?;
+        transaction(work)
     }
 }
 

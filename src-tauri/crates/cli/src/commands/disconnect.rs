@@ -29,6 +29,7 @@ pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
                 "{offer}\nPut them back? Their tokens will be in {file} in plain text."
             )) == Some(true));
 
+    let lost = hosts.lost_imports(host);
     let done = hosts.disconnect(host.id, put_back)?;
     if done.was_connected {
         line!(
@@ -49,6 +50,22 @@ pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
             "{offer} They stay in router.json. To put them back, with their tokens in plain text:"
         );
         line!("  mcp-router disconnect {} --put-back", host.id);
+    }
+    if put_back {
+        for name in (state.imported.iter()).filter(|name| !done.restored.contains(name)) {
+            line!("{name:?} was not put back: {file} has a server of that name.");
+        }
+        for name in &lost {
+            line!(
+                "{name:?} was not put back: router.json has no server with its name or its command."
+            );
+        }
+        if state.imported.is_empty() && lost.is_empty() {
+            line!(
+                "Nothing was put back: there is no record of an import from {}.",
+                host.name
+            );
+        }
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 use mcp_router_config::searches_tools_itself;
+use mcp_router_engine::UseCounts;
 use mcp_router_telemetry::{History, Percentiles, Summary, TelemetryError, database_in};
 
 use crate::context::Context;
@@ -34,6 +35,7 @@ pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
     let since = args.since.unwrap_or(Timestamp::MIN);
     let out = || BufWriter::new(io::stdout().lock());
     let done = if args.clear {
+        UseCounts::in_folder(&context.paths.data_dir).clear()?;
         history.clear().map(|()| line!("The history is cleared."))
     } else if args.json {
         history.write_json(since, out())

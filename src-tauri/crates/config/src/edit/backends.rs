@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{EditError, check_depth, later_keys, tool_lists};
+use super::{EditError, check_depth};
 use crate::jsonc::Document;
 use crate::model::parse::{Located, SERVER_SECTIONS, entries};
 use crate::{Backend, Entry, Settings};
@@ -60,6 +60,20 @@ pub(super) fn entry(document: &Document, name: &str) -> Result<Value, EditError>
     Ok(named(None, entry.unwrap_or(&Value::Null)))
 }
 
+/// The servers as the engine will see them. One whose entry is not valid has only its name.
+pub(super) fn all(document: &Document) -> Vec<Backend> {
+    let settings = Settings::parse(&document.text())
+        .unwrap_or_default()
+        .settings;
+    let mut all = settings.backends.clone();
+    for name in names(document) {
+        if all.iter().all(|backend| backend.name != name) {
+            all.extend(Backend::from_entry(&name, &serde_json::json!({ "command": "-" })).ok());
+        }
+    }
+    all
+}
+
 /// The backend as the engine will see it, if its entry is valid.
 pub(super) fn backend(document: &Document, name: &str) -> Option<Backend> {
     let settings = Settings::parse(&document.text()).ok()?.settings;
@@ -111,18 +125,17 @@ pub(super) fn add(document: &mut Document, name: &str, entry: &Value) -> Result<
 
 pub(super) fn replace(document: &mut Document, name: &str, entry: &Value) -> Result<(), EditError> {
     check(name, entry)?;
-    let (place, before) = (Place::of(document, name)?, backend(document, name));
+    let place = Place::of(document, name)?;
     let written_name = document
         .get(&place.key("name"))
         .and_then(Value::as_str)
         .map(str::to_owned);
     document.set(&place.path(), &named(written_name.as_deref(), entry));
-    tool_lists::follow(document, (name, before), name);
     Ok(())
 }
 
 pub(super) fn rename(document: &mut Document, name: &str, new_name: &str) -> Result<(), EditError> {
-    let (place, before) = (Place::of(document, name)?, backend(document, name));
+    let place = Place::of(document, name)?;
     if name == new_name {
         return Ok(());
     }
@@ -133,14 +146,11 @@ pub(super) fn rename(document: &mut Document, name: &str, new_name: &str) -> Res
     } else {
         document.rename(&place.path(), new_name);
     }
-    later_keys::rename_in_profiles(document, name, new_name);
-    tool_lists::follow(document, (name, before), new_name);
     Ok(())
 }
 
 pub(super) fn remove(document: &mut Document, name: &str) -> Result<(), EditError> {
     document.remove(&Place::of(document, name)?.path());
-    later_keys::remove_from_profiles(document, name);
     Ok(())
 }
 

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{EditError, backends};
+use super::{EditError, Editing, KnownTools, backends};
 use crate::foreign::respelt;
-use crate::{ConfigError, ConfigFile, Keyring, Token, find_tokens};
+use crate::{ConfigError, ConfigFile, Keyring, Token, find_tokens, transaction};
 
 /// The settings that have an `apiKey`.
 const ENDPOINTS: [&str; 2] = ["encoder", "routerModel"];
@@ -38,23 +38,13 @@ pub struct PlainToken {
 }
 
 impl ConfigFile {
-    /// Adds or replaces an entry. The chosen tokens never touch the file.
+    /// Adds or replaces an entry. The chosen tokens never touch the file, and those that they
+    /// replace leave the keyring.
     pub fn save_entry(&self, form: &EntryForm, keyring: &Keyring) -> Result<(), EditError> {
-        let name = form.name.trim();
-        self.change(|document| {
-            backends::check(name, &form.entry)?;
-            match &form.replaces {
-                Some(loaded) if backends::entry(document, &loaded.name)? != loaded.entry => {
-                    return Err(EditError::Conflict);
-                }
-                Some(loaded) => backends::rename(document, &loaded.name, name)?,
-                None => backends::check_free(document, name)?,
-            }
-            let entry = keyring.take_tokens(name, &form.entry, &form.secrets)?.entry;
-            match form.replaces {
-                Some(_) => backends::replace(document, name, &entry),
-                None => backends::add(document, name, &entry),
-            }
+        transaction(|| {
+            let mut editing = Editing::new(self, KnownTools::new());
+            editing.save_entry(form, keyring)?;
+            Ok(editing.remove_unused_secrets(keyring)?)
         })
     }
 
@@ -89,12 +79,13 @@ impl ConfigFile {
         keyring: &Keyring,
     ) -> Result<(), EditError> {
         self.change(|document| {
+            let text = document.text();
             if let Some(name) = backend {
                 let place = backends::Place::of(document, name)?;
                 let entry = document.get(&place.path()).cloned().unwrap_or_default();
                 document.set(
                     &place.path(),
-                    &keyring.take_tokens(name, &entry, ids)?.entry,
+                    &keyring.take_tokens_beside(&text, name, &entry, ids)?.entry,
                 );
                 return Ok(());
             }
@@ -105,7 +96,8 @@ impl ConfigFile {
                     .cloned()
                     .collect();
                 if !own.is_empty() {
-                    let moved = keyring.take_tokens(key, &endpoint(document, key), &own)?;
+                    let moved =
+                        keyring.take_tokens_beside(&text, key, &endpoint(document, key), &own)?;
                     document.set(&[key], &moved.entry[key]);
                 }
             }

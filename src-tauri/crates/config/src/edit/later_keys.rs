@@ -77,11 +77,10 @@ pub(super) fn rename_in_profiles(document: &mut Document, old_name: &str, new_na
     });
 }
 
-/// A later server of the same name inherits no allowance. What limited this one stays, as in
-/// `disabledTools`.
+/// A later server of the same name inherits nothing.
 pub(super) fn remove_from_profiles(document: &mut Document, name: &str) {
     change_backends(document, |list| {
-        list.retain(|entry| rule_for(entry, name) != (true, name.trim()));
+        list.retain(|entry| rule_for(entry, name).1 != name.trim());
     });
 }
 

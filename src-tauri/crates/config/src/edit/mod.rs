@@ -1,10 +1,14 @@
 //! Changes to router.json that keep the user's comments, order and unknown keys.
 
 mod backends;
+mod editing;
 mod error;
+mod features;
+mod following;
 mod keyring_moves;
 mod later_keys;
 mod saving;
+mod server_changes;
 mod tool_lists;
 mod variables;
 
@@ -15,8 +19,12 @@ use ts_rs::TS;
 use crate::jsonc::Document;
 use crate::{EntryError, PluginChoice};
 
+use editing::Attempt;
+pub use editing::Editing;
 pub use error::EditError;
+pub use features::Feature;
 pub use keyring_moves::{EntryForm, LoadedEntry, PlainToken};
+pub use server_changes::{KnownTools, ServerChange, ServerChanges};
 pub use tool_lists::ToolMark;
 pub use variables::ForeignVariable;
 
@@ -49,6 +57,7 @@ pub enum Edit {
         name: String,
         new_name: String,
     },
+    /// Also removes the rules that name it.
     RemoveBackend {
         name: String,
     },
@@ -78,7 +87,21 @@ pub enum Edit {
 }
 
 impl Edit {
-    pub(crate) fn apply(&self, document: &mut Document) -> Result<(), EditError> {
+    fn apply(&self, attempt: &mut Attempt) -> Result<(), EditError> {
+        let change = |document: &mut Document| self.apply_to(document);
+        match self {
+            Self::RenameBackend { name, new_name } => {
+                attempt.change_servers(&[(name.clone(), new_name.clone())], change)
+            }
+            Self::AddBackend { .. }
+            | Self::ReplaceBackend { .. }
+            | Self::RemoveBackend { .. }
+            | Self::SetBackendKey { .. } => attempt.change_servers(&[], change),
+            _ => change(attempt.document),
+        }
+    }
+
+    fn apply_to(&self, document: &mut Document) -> Result<(), EditError> {
         match self {
             Self::SetSetting { path, value } => return set_setting(document, path, value),
             Self::AddBackend { name, entry } => backends::add(document, name, entry)?,
@@ -167,6 +190,7 @@ fn set_plugin(document: &mut Document, plugin: &PluginChoice) {
         for (key, value) in full.as_object().into_iter().flatten() {
             document.set(&["plugins", &index, key], value);
         }
+        document.remove(&["plugins", &index, "enabled"]);
     } else {
         document.set(&["plugins", &index], &shortest);
     }

@@ -2,9 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Edit, EditError, backends};
+use super::{Edit, EditError, Editing, KnownTools, backends};
+use crate::file_write::FileWrite;
 use crate::jsonc::Document;
-use crate::{ConfigError, ConfigFile, lock_file, remove_drafts, write_atomically};
+use crate::{
+    ConfigError, ConfigFile, lock_file, remove_drafts, transaction, undone_by, write_atomically,
+};
 
 /// An editor takes no lock, so an edit starts over if the file changes under it.
 const MAX_ATTEMPTS: usize = 3;
@@ -27,7 +30,7 @@ impl ConfigFile {
 
     /// Makes all of the edits or none. A missing file is created.
     pub fn edit(&self, edits: &[Edit]) -> Result<(), EditError> {
-        self.change(|document| edits.iter().try_for_each(|edit| edit.apply(document)))
+        Editing::new(self, KnownTools::new()).edit(edits)
     }
 
     /// Replaces the whole text, unless the file is no longer the text that it is `based_on`.
@@ -51,10 +54,13 @@ impl ConfigFile {
         &self,
         mut change: impl FnMut(&mut Document) -> Result<(), EditError>,
     ) -> Result<(), EditError> {
-        self.rewrite(|current| {
-            let mut document = self.document(current)?;
-            change(&mut document)?;
-            Ok(document.text())
+        // `change` may store tokens.
+        transaction(|| {
+            self.rewrite(|current| {
+                let mut document = self.document(current)?;
+                change(&mut document)?;
+                Ok(document.text())
+            })
         })
     }
 
@@ -69,11 +75,7 @@ impl ConfigFile {
         &self,
         mut change: impl FnMut(&str) -> Result<String, EditError>,
     ) -> Result<(), EditError> {
-        let unwritable = |source| ConfigError::Write {
-            path: self.path().to_owned(),
-            source,
-        };
-        let _lock = lock_file(self.path()).map_err(unwritable)?;
+        let _lock = lock_file(self.path()).map_err(|error| self.unwritable(error))?;
         remove_drafts(self.path()).ok();
         for _ in 0..MAX_ATTEMPTS {
             let before = self.read()?;
@@ -87,9 +89,29 @@ impl ConfigFile {
             }
             self.parse(&after)?;
             if self.read()? == before {
-                return Ok(write_atomically(self.path(), after).map_err(unwritable)?);
+                return self.write(before, after);
             }
         }
         Err(EditError::Conflict)
+    }
+
+    /// Unlike that of other files, its undoing takes the lock, and must leave a valid file.
+    fn write(&self, before: Option<String>, text: String) -> Result<(), EditError> {
+        let (file, path, after) = (self.clone(), self.path().to_owned(), Some(text.clone()));
+        let written = FileWrite {
+            path,
+            before,
+            after,
+        };
+        let write = || write_atomically(self.path(), text).map_err(|it| self.unwritable(it).into());
+        undone_by(write, move || {
+            let _lock = lock_file(file.path()).map_err(|error| file.unwritable(error))?;
+            written.undo(|merged| file.parse(merged).map(drop))
+        })
+    }
+
+    fn unwritable(&self, source: std::io::Error) -> ConfigError {
+        let path = self.path().to_owned();
+        ConfigError::Write { path, source }
     }
 }

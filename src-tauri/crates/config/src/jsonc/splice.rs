@@ -205,7 +205,7 @@ fn empty_root(text: &str) -> Vec<Splice> {
     vec![(text.len()..text.len(), format!("{gap}{{}}{newline}"))]
 }
 
-fn comments(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn comments(text: &str) -> impl Iterator<Item = &str> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     std::iter::from_fn(move || {
         loop {

@@ -64,6 +64,15 @@ pub(super) fn listed_name(prefix: Option<&str>, tool: &str) -> String {
     format!("{name}_{}", digest(&full, HASH_LEN))
 }
 
+/// What is left of the tool's name, if `listed` looks like a name of this prefix that was hashed.
+pub(crate) fn hashed_stem<'a>(prefix: &str, listed: &'a str) -> Option<&'a str> {
+    let (name, hash) = listed.rsplit_once('_')?;
+    let shortest = prefix.floor_char_boundary(MIN_PREFIX_LEN);
+    let mut cuts = (shortest..=prefix.len()).rev();
+    let stem = cuts.find_map(|kept| name.strip_prefix(prefix.get(..kept)?)?.strip_prefix("__"));
+    stem.filter(|_| hash.len() == HASH_LEN && hash.bytes().all(|it| it.is_ascii_hexdigit()))
+}
+
 /// Adds a hash of the name to each prefix that is taken, and returns those backends' indices.
 /// A backend whose name is its prefix always keeps it.
 pub(super) fn separate_prefixes(backends: &mut [&mut Backend]) -> Vec<usize> {

@@ -11,6 +11,7 @@ use super::host_names::misspelt_host;
 use super::later::check_loss;
 use super::names::separate_prefixes;
 use super::profile_checks::{self, is_in_profiles};
+use super::switched_off::{Switches, take_switch};
 use super::written::decode_entry;
 use crate::foreign::foreign_variables;
 use crate::jsonc::{SyntaxError, Tree};
@@ -164,10 +165,18 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn everything(&mut self) -> Result<Settings, EntryError> {
-        let root = self.tree.to_object();
+        let mut root = self.tree.to_object();
+        let switches = Switches::take_from(&mut root)?;
         let (mut config, later) = self.settings(&root)?;
+        let mut switched_off = switches.apply(&mut config);
         let entries = self.backends(&root)?;
-        config.plugins = self.plugins(&root)?;
+        for plugin in self.plugins(&root)? {
+            match plugin {
+                (plugin, true) => config.plugins.push(plugin),
+                (PluginChoice::RateLimit(limits), false) => switched_off.rate_limit = Some(limits),
+                (_, false) => {}
+            }
+        }
         for at in self.tree.repeated_keys() {
             let repeated = format!("{:?} is given more than once", at[at.len() - 1]);
             if is_in_profiles(&at) {
@@ -182,7 +191,9 @@ impl Reader<'_> {
         for found in misspelt.chain(profile_checks::doubts(&later, &entries)) {
             self.warn(found);
         }
-        Ok(Settings::new(config, later, entries))
+        let mut settings = Settings::new(config, later, entries);
+        settings.switched_off = switched_off;
+        Ok(settings)
     }
 
     fn warn(&mut self, found: EntryError) {
@@ -330,7 +341,11 @@ impl Reader<'_> {
         Ok(backends)
     }
 
-    fn plugins(&mut self, root: &Map<String, Value>) -> Result<Vec<PluginChoice>, EntryError> {
+    /// Each with whether it is on.
+    fn plugins(
+        &mut self,
+        root: &Map<String, Value>,
+    ) -> Result<Vec<(PluginChoice, bool)>, EntryError> {
         const MAX_PLUGINS: usize = 100;
         let entries = match root.get("plugins") {
             None | Some(Value::Null) => return Ok(Vec::new()),
@@ -341,11 +356,13 @@ impl Reader<'_> {
                 return Err(EntryError::new(&["plugins"], message));
             }
         };
-        let mut plugins: Vec<PluginChoice> = Vec::new();
+        let mut plugins: Vec<(PluginChoice, bool)> = Vec::new();
         for (index, entry) in entries.iter().enumerate() {
-            let outcome = PluginChoice::decode(entry).and_then(|decoded| {
+            let (base, mut entry) = (["plugins", &index.to_string()], entry.clone());
+            let on = take_switch(&mut entry).map_err(|error| error.within(&base))?;
+            let outcome = PluginChoice::decode(&entry).and_then(|decoded| {
                 let name = decoded.value.name();
-                match plugins.iter().any(|plugin| plugin.name() == name) {
+                match plugins.iter().any(|(plugin, _)| plugin.name() == name) {
                     true => Err(EntryError::new(
                         &[],
                         format!("the plugin \"{name}\" is already listed"),
@@ -353,7 +370,7 @@ impl Reader<'_> {
                     false => Ok(decoded),
                 }
             });
-            plugins.extend(self.accept(None, &["plugins", &index.to_string()], outcome));
+            plugins.extend(self.accept(None, &base, outcome).map(|it| (it, on)));
         }
         Ok(plugins)
     }

@@ -11,7 +11,7 @@ use ts_rs::TS;
 
 use super::folders::RealFolders;
 use super::host_names::names_host;
-use crate::{Config, Entry, Environment, ListingMode, Profile, UnknownProfile};
+use crate::{Config, Entry, Environment, ListingMode, Profile, SwitchedOff, UnknownProfile};
 
 /// A new top-level key is one field here, and its doc comment is the schema's description.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
@@ -34,6 +34,8 @@ pub struct Settings {
     #[serde(flatten)]
     later: LaterSettings,
     entries: Vec<Entry>,
+    #[serde(rename = "switchedOff")]
+    pub(super) switched_off: SwitchedOff,
     #[serde(skip)]
     real_folders: RealFolders,
 }
@@ -60,6 +62,7 @@ impl Settings {
             config,
             later,
             entries,
+            switched_off: SwitchedOff::default(),
             real_folders: RealFolders::default(),
         }
     }
@@ -82,6 +85,10 @@ impl Settings {
     pub fn variable_names(&self) -> BTreeSet<String> {
         let enabled = self.entries.iter().filter(|entry| entry.enabled);
         enabled.flat_map(Entry::variable_names).collect()
+    }
+
+    pub fn switched_off(&self) -> &SwitchedOff {
+        &self.switched_off
     }
 
     /// `listing` as it is written.

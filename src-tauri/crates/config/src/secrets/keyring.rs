@@ -12,6 +12,7 @@ use secrecy::{ExposeSecret, SecretString};
 use super::index;
 use super::store::Store;
 use crate::Paths;
+use crate::transaction::{self, UndoError};
 
 pub const MAX_SECRET_BYTES: usize = 64 << 10;
 const MAX_NAME_LEN: usize = 100;
@@ -113,23 +114,14 @@ impl Keyring {
         if !(1..=MAX_SECRET_BYTES).contains(&value.expose_secret().len()) {
             return Err(KeyringError::BadValue);
         }
-        let (this, name, value) = (self.clone(), name.to_owned(), value.clone());
-        // The index is written by the same job, which may outlast the time-out.
-        self.request(WRITE_TIMEOUT, move |store| {
-            store.set(&name, value.expose_secret())?;
-            this.record(&name, true)
-        })
+        self.write(name.to_owned(), Some(value.clone())).map(drop)
     }
 
     /// Returns whether there was such a secret.
     pub fn remove(&self, name: &str) -> Result<bool, KeyringError> {
         Self::check_name(name)?;
-        let (this, name) = (self.clone(), name.to_owned());
-        self.request(WRITE_TIMEOUT, move |store| {
-            let existed = store.remove(&name)? || this.stamps().contains_key(&name);
-            this.record(&name, false)?;
-            Ok(existed)
-        })
+        let was_listed = self.stamps().contains_key(name);
+        Ok(self.write(name.to_owned(), None)? || was_listed)
     }
 
     /// The names of the user's secrets, sorted. This works while the keyring is locked.
@@ -148,15 +140,52 @@ impl Keyring {
     }
 
     pub fn set_reserved(&self, key: &str, value: &SecretString) -> Result<(), KeyringError> {
-        let (key, value) = (reserved(key), value.clone());
-        self.request(WRITE_TIMEOUT, move |store| {
-            Ok(store.set(&key, value.expose_secret())?)
-        })
+        self.write(reserved(key), Some(value.clone())).map(drop)
     }
 
     pub fn remove_reserved(&self, key: &str) -> Result<bool, KeyringError> {
-        let key = reserved(key);
-        self.request(WRITE_TIMEOUT, move |store| Ok(store.remove(&key)?))
+        self.write(reserved(key), None)
+    }
+
+    /// Sets or removes a value, and says whether there was one.
+    fn write(&self, key: String, value: Option<SecretString>) -> Result<bool, KeyringError> {
+        let (this, job_key, job_value) = (self.clone(), key.clone(), value.clone());
+        // The index is written by the same job, which may outlast the time-out.
+        let (before, indexed) = self.request(WRITE_TIMEOUT, move |store| {
+            // A value that cannot be read can still be replaced.
+            let before = store.get(&job_key).ok().flatten();
+            match &job_value {
+                Some(value) => store.set(&job_key, value.expose_secret())?,
+                None => _ = store.remove(&job_key)?,
+            }
+            let indexed = match Self::check_name(&job_key) {
+                Ok(()) => this.record(&job_key, job_value.is_some()),
+                Err(_) => Ok(()),
+            };
+            Ok((before.map(SecretString::from), indexed))
+        })?;
+        let (this, existed) = (self.clone(), before.is_some());
+        if !is_same(&before, &value) {
+            transaction::note(0, move || this.undo_write(&key, &before, &value));
+        }
+        indexed.map(|()| existed)
+    }
+
+    fn undo_write(
+        &self,
+        key: &str,
+        before: &Option<SecretString>,
+        after: &Option<SecretString>,
+    ) -> Result<(), UndoError> {
+        let now = self.read(key.to_owned())?;
+        if !is_same(&now, after) && !is_same(&now, before) {
+            return Err(UndoError::ChangedSince("the keyring".to_owned()));
+        }
+        match self.write(key.to_owned(), before.clone()) {
+            // The value is back, which matters more than the list of names.
+            Ok(_) | Err(KeyringError::Index { .. }) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
     }
 
     fn read(&self, key: String) -> Result<Option<SecretString>, KeyringError> {
@@ -199,6 +228,10 @@ impl Keyring {
             .recv_timeout(timeout)
             .unwrap_or(Err(KeyringError::Locked))
     }
+}
+
+fn is_same(one: &Option<SecretString>, other: &Option<SecretString>) -> bool {
+    one.as_ref().map(SecretString::expose_secret) == other.as_ref().map(SecretString::expose_secret)
 }
 
 /// A colon is not allowed in the names of the user's secrets.

@@ -4,10 +4,12 @@ mod documents;
 mod edits;
 mod foreign;
 mod later_keys;
+mod merging;
 mod parsing;
 mod pasting;
 mod patterns;
 mod profiles;
+mod renaming;
 #[cfg(unix)]
 mod resolving;
 mod schema;

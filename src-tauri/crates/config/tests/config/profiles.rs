@@ -183,7 +183,9 @@ fn profiles_follow_a_rename_and_a_removal() {
         .file
         .edit(&[Edit::RemoveBackend { name: "vcs".into() }])
         .unwrap();
-    expected["only"]["backends"] = json!([]);
+    expected["only"] = json!({"backends": [], "confirmTools": []});
+    expected["but"]["backends"] = json!(["*"]);
+    expected["wild"] = json!({"backends": ["*", "!g*"], "disabledTools": ["g*__reset"]});
     assert_eq!(written(), expected);
 }
 

@@ -198,6 +198,7 @@ impl EngineBuilder {
             recorder,
             file,
             stamps: Default::default(),
+            last_good_text: Default::default(),
         };
         Engine {
             control: Arc::new(Control::new(Arc::new(hosts), Arc::new(reloader))),

@@ -59,6 +59,16 @@ impl Engine {
         self.control.reloader.reload().await;
     }
 
+    /// The text of router.json that is in force, from which a deleted file can be restored.
+    pub fn last_good_text(&self) -> Option<String> {
+        self.control.reloader.last_good_text.lock().clone()
+    }
+
+    /// Saves this engine's use counts, and takes in what others did to theirs. Blocks on the disk.
+    pub fn sync_use_counts(&self) {
+        self.control.search.usage.save();
+    }
+
     /// Serves a host until its link ends or the engine shuts down, then cancels its requests.
     pub async fn attach(&self, link: Link, attachment: Attachment) {
         self.attach_host(link, attachment.into()).await;
@@ -139,12 +149,13 @@ impl Engine {
         route::relevant_tools(&self.control.search, message, exclude, cancel).await
     }
 
-    /// Routes a query over all servers, and gives the reasons for the first `limit` tools.
+    /// Routes a query over all servers, and gives the reasons for `limit` tools: those that a host
+    /// would be listed, and the runners-up.
     pub async fn explain(&self, query: &str, limit: usize) -> Explanation {
         route::explain(&self.control.search, query, limit).await
     }
 
-    /// The same without a trace in telemetry, for measuring.
+    /// The first `limit` of the ranking alone, without a trace in telemetry, for measuring.
     pub async fn explain_unrecorded(&self, query: &str, limit: usize) -> Explanation {
         route::explain_unrecorded(&self.control.search, query, limit).await
     }

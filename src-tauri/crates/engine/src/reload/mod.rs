@@ -3,7 +3,9 @@
 mod watch;
 
 use std::collections::BTreeMap;
+use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use mcp_router_config::{ConfigError, ConfigFile, LoadedSettings, Settings};
 use mcp_router_telemetry::{self as telemetry, Recorder};
@@ -16,10 +18,13 @@ use crate::logging;
 use crate::plugins::Plugins;
 use crate::services::{Applied, ConfigProblems, Services};
 
+/// An editor may leave the file missing or empty for this long while it saves.
+const SAVING_TIME: Duration = Duration::from_millis(300);
+
 /// For each secret in the keyring, a mark that changes when it is set.
 type Stamps = BTreeMap<String, String>;
 
-/// `None` if there is nothing new, as while an editor saves the file.
+/// `None` if there is nothing new, as before the file is made.
 pub(crate) type Reading = Result<Option<LoadedSettings>, ConfigError>;
 
 pub(crate) struct Reloader {
@@ -31,6 +36,8 @@ pub(crate) struct Reloader {
     pub file: Option<ConfigFile>,
     /// Held from reading to applying, so that an older reading never overtakes a newer.
     pub stamps: Mutex<Option<Stamps>>,
+    /// What the settings in force were read from.
+    pub last_good_text: parking_lot::Mutex<Option<String>>,
 }
 
 /// All that a reload needs from the disk.
@@ -44,9 +51,28 @@ struct Prepared {
 
 impl Reloader {
     pub async fn reload(self: &Arc<Self>) {
-        let (reloader, file) = (self.clone(), self.file.clone());
-        let read = move || file.map_or(Ok(None), |file| file.reload_settings());
+        let (reloader, reader) = (self.clone(), self.clone());
+        let read = move || reader.file.as_ref().map_or(Ok(None), |it| reader.read(it));
         (self.services.run(async move { reloader.load(read).await })).await;
+    }
+
+    fn read(&self, file: &ConfigFile) -> Reading {
+        let had_text = self.last_good_text.lock().is_some();
+        let mut text = file.filled_text()?;
+        if text.is_none() && had_text && self.services.config_problems.lock().refusal.is_none() {
+            std::thread::sleep(SAVING_TIME);
+            text = file.filled_text()?;
+        }
+        let Some(text) = text else {
+            let source = io::Error::new(io::ErrorKind::NotFound, "it is gone or empty");
+            let path = file.path().to_owned();
+            return (!had_text)
+                .then_some(None)
+                .ok_or(ConfigError::Read { path, source });
+        };
+        let loaded = file.parse(&text)?;
+        *self.last_good_text.lock() = Some(text);
+        Ok(Some(loaded))
     }
 
     /// `read` may wait for the disk.

@@ -30,7 +30,7 @@ use tokio::sync::OnceCell;
 
 pub(crate) use client::{http_client, network};
 pub use error::RemoteError;
-pub use oauth::SignIn;
+pub use oauth::{SavedSignIn, SignIn};
 
 use crate::wire::Link;
 use endpoint::Endpoint;

@@ -13,14 +13,15 @@ use crate::{Host, HostError, Hosts};
 impl Hosts {
     /// Installs or removes the hook, and leaves the user's other hooks alone.
     pub fn set_hook(&self, id: &str, on: bool) -> Result<(), HostError> {
-        let _lock = self.lock()?;
-        let host = Host::with_id(id)?;
-        self.write_hook(host, on)?;
-        // Only here, where the user has asked for the hook. After a repair, the host asks them.
-        if on {
-            self.write_trust(host, true)?;
-        }
-        Ok(())
+        self.transaction(|| {
+            let host = Host::with_id(id)?;
+            self.write_hook(host, on)?;
+            // Only here, where the user has asked for the hook. After a repair, the host asks them.
+            if on {
+                self.write_trust(host, true)?;
+            }
+            Ok(())
+        })
     }
 
     fn write_trust(&self, host: &Host, on: bool) -> Result<(), HostError> {

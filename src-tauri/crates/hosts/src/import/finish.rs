@@ -48,10 +48,20 @@ impl Hosts {
     /// Also connects the hosts. `verdicts` are by backend; one without a verdict has not answered.
     pub fn finish_import(
         &self,
-        staged: StagedImport,
+        mut staged: StagedImport,
         verdicts: &HashMap<String, Verdict>,
     ) -> Result<ImportReport, HostError> {
-        let _lock = self.lock()?;
+        self.transaction(|| {
+            std::mem::take(&mut staged.written).rejoin();
+            self.finish(&staged, verdicts)
+        })
+    }
+
+    fn finish(
+        &self,
+        staged: &StagedImport,
+        verdicts: &HashMap<String, Verdict>,
+    ) -> Result<ImportReport, HostError> {
         let settings = self.config.load_settings_or_default()?.settings;
         let judged = staged.moves.iter().map(|server| {
             let mut result = judge(server, verdicts.get(&server.name), &settings);
@@ -61,9 +71,9 @@ impl Hosts {
             result
         });
         let mut servers: Vec<_> = judged.collect();
-        self.settle_router(&staged, &servers, &settings)?;
+        self.settle_router(staged, &servers, &settings)?;
         for &host in &staged.hosts {
-            self.hand_over(host, &staged, &mut servers, &settings)?;
+            self.hand_over(host, staged, &mut servers, &settings)?;
         }
         Ok(ImportReport { servers })
     }

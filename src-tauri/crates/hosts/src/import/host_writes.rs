@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mcp_router_config::{Edit, Entry, Profile, Settings};
+use mcp_router_config::{Edit, Entry, Profile, Settings, remove_file};
 
 use super::carried::Carried;
 use super::profiles::ProfileEdits;
@@ -144,7 +144,7 @@ impl Hosts {
         for file in files.others {
             let mut made_for = undone.iter().filter(|it| it.file == file.path);
             if made_for.any(|it| it.leaves_nothing_in(&file)) {
-                std::fs::remove_file(&file.path).ok();
+                remove_file(&file.path).ok();
             } else {
                 file.save()?;
             }
@@ -176,18 +176,23 @@ impl Carried {
 }
 
 /// The file with the servers, and those beside it that are being changed.
-struct Files {
+pub(super) struct Files {
     main: HostFile,
     others: Vec<HostFile>,
 }
 
 impl Files {
-    fn new(main: HostFile) -> Self {
+    pub fn new(main: HostFile) -> Self {
         let others = Vec::new();
         Self { main, others }
     }
 
-    fn get(&mut self, path: &Path) -> Result<&mut HostFile, HostError> {
+    pub fn save(self) -> Result<(), HostError> {
+        let mut all = self.others.into_iter().chain([self.main]);
+        all.try_for_each(|file| file.save().map(drop))
+    }
+
+    pub fn get(&mut self, path: &Path) -> Result<&mut HostFile, HostError> {
         if path == self.main.path {
             return Ok(&mut self.main);
         }

@@ -70,8 +70,14 @@ impl Hosts {
         id: &str,
         folder: Option<&Path>,
     ) -> Result<StagedImport, HostError> {
-        let _lock = self.lock()?;
-        let host = Host::with_id(id)?;
+        self.staging(|| self.stage_rules(Host::with_id(id)?, folder))
+    }
+
+    fn stage_rules(
+        &self,
+        host: &'static Host,
+        folder: Option<&Path>,
+    ) -> Result<StagedImport, HostError> {
         let file = HostFile::open(&self.file_of(host))?;
         let settings = self.config.load_settings_or_default()?.settings;
         let (moves, rules) = self.earlier_moves(host, &file, &settings, folder);

@@ -7,12 +7,14 @@
 //! 4. [`Hosts::finish_import`](crate::Hosts::finish_import) takes those that answered out of the
 //!    host's file, in the same write that connects it, and takes back those that failed.
 //!
-//! The host's file is written last, so stopping at any point leaves every server working there.
+//! If the last step fails, the second is taken back too. The host's file is written last, so even
+//! a crash leaves every server working there.
 
 mod carried;
 mod check;
 mod deciding;
 mod finish;
+mod following;
 mod host_writes;
 mod likeness;
 mod mend;

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use mcp_router_config::jsonc::for_each_string;
-use mcp_router_config::{Backend, Entry, Settings};
+use mcp_router_config::{Backend, Entry, ServerChanges, Settings};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -16,7 +16,7 @@ use crate::connection::real;
 use crate::dialect::to_host;
 use crate::{Host, HostError, Hosts};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Origin {
     config_file: String,
@@ -26,7 +26,7 @@ pub(crate) struct Origin {
     pub name: String,
     /// Empty once another server has taken the name.
     backend: String,
-    /// Finds the backend again after it has been renamed.
+    /// Finds the backend again after it has been renamed by hand.
     fingerprint: String,
     pub(super) extras: Map<String, Value>,
     /// Its host's rules moved with it, which they did not in the first release.
@@ -63,25 +63,67 @@ impl Origin {
     }
 
     pub(super) fn backend_in<'s>(&self, settings: &'s Settings) -> Option<&'s Entry> {
-        let mut entries = settings.entries().iter();
-        let renamed = || entries.find(|it| it.backend().launch_fingerprint() == self.fingerprint);
-        settings.entry(&self.backend).or_else(renamed)
+        self.find(settings.entries(), Entry::backend)
+    }
+
+    /// How it starts counts for more than its name, which another server may have taken.
+    fn find<'a, T>(&self, servers: &'a [T], backend: fn(&T) -> &Backend) -> Option<&'a T> {
+        let likeness = |server: &T| {
+            let server = backend(server);
+            let starts_alike = server.launch_fingerprint() == self.fingerprint;
+            (starts_alike, server.name == self.backend)
+        };
+        let best = servers.iter().rev().max_by_key(|server| likeness(server));
+        best.filter(|server| likeness(server) != (false, false))
     }
 }
 
 impl Hosts {
     /// The names of the servers that were imported from a host, and that the router still has.
     pub(crate) fn imported_names(&self, host: &Host) -> Vec<String> {
+        self.names_of_imports(host, true)
+    }
+
+    /// The imported servers that router.json no longer has under their name or with their command.
+    pub fn lost_imports(&self, host: &Host) -> Vec<String> {
+        self.names_of_imports(host, false)
+    }
+
+    fn names_of_imports(&self, host: &Host, found: bool) -> Vec<String> {
         let mut origins = self.origins_in(host);
         if !origins.is_empty() {
-            let config = self
-                .config
-                .load_settings_or_default()
-                .unwrap_or_default()
-                .settings;
-            origins.retain(|origin| origin.backend_in(&config).is_some());
+            let loaded = self.config.load_settings_or_default().unwrap_or_default();
+            origins.retain(|origin| origin.backend_in(&loaded.settings).is_some() == found);
         }
         origins.into_iter().map(|origin| origin.name).collect()
+    }
+
+    pub(super) fn follow_with_origins(&self, changes: &ServerChanges) -> Result<(), HostError> {
+        let (before, config_file) = (self.origins(), real(self.config.path()));
+        let follow = |mut origin: Origin| {
+            if Path::new(&origin.config_file) != config_file {
+                return Some(origin);
+            }
+            match origin.find(&changes.servers, |server| &server.before) {
+                Some(server) => {
+                    let after = server.after.as_ref()?;
+                    origin.backend.clone_from(&after.name);
+                    origin.fingerprint = after.launch_fingerprint();
+                }
+                None => {
+                    let renamed = changes.servers.iter().flat_map(|it| &it.after);
+                    if (changes.added.iter().chain(renamed)).any(|it| it.name == origin.backend) {
+                        origin.backend.clear();
+                    }
+                }
+            }
+            Some(origin)
+        };
+        let after: Vec<_> = before.iter().cloned().filter_map(follow).collect();
+        if after == before {
+            return Ok(());
+        }
+        self.save_origins(&after)
     }
 
     /// The names and backends of the servers whose rules moved with them.

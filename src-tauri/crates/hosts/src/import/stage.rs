@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use mcp_router_config::{Edit, EditError, KeyringError};
+use mcp_router_config::{Change, Edit, EditError, KeyringError};
 
 use super::check::ImportCheck;
 use super::moves::Move;
@@ -24,6 +24,8 @@ pub struct StagedImport {
     pub(super) tools: HashMap<String, Vec<String>>,
     /// Its servers have left their hosts long ago, and only their rules follow now.
     pub(super) is_mending: bool,
+    /// What staging wrote, which stands or falls with the rest of the import.
+    pub(super) written: Change,
 }
 
 impl StagedImport {
@@ -51,7 +53,19 @@ impl StagedImport {
 impl Hosts {
     /// A server whose tokens the keyring does not take stays where it is.
     pub fn stage_import(&self, request: &ImportRequest) -> Result<StagedImport, HostError> {
-        let _lock = self.lock()?;
+        self.staging(|| self.stage(request))
+    }
+
+    pub(super) fn staging(
+        &self,
+        stage: impl FnOnce() -> Result<StagedImport, HostError>,
+    ) -> Result<StagedImport, HostError> {
+        let (staged, written) = Change::record(|| self.transaction(stage))?;
+        Ok(StagedImport { written, ..staged })
+    }
+
+    fn stage(&self, request: &ImportRequest) -> Result<StagedImport, HostError> {
+        let text = self.config.text()?;
         let before = self.config.load_settings_or_default()?.settings;
         let (mut moves, rules) = self.moves(request, &before)?;
         let added = moves.iter().filter(|it| it.action == ImportAction::Add);
@@ -65,9 +79,12 @@ impl Hosts {
         {
             let taken = match unreachable.clone().filter(|_| !server.secrets.is_empty()) {
                 Some(error) => Err(error.into()),
-                None => self
-                    .keyring
-                    .take_tokens(&server.name, &server.entry, &server.secrets),
+                None => self.keyring.take_tokens_beside(
+                    &text,
+                    &server.name,
+                    &server.entry,
+                    &server.secrets,
+                ),
             };
             match taken {
                 Ok(taken) => {
@@ -90,10 +107,7 @@ impl Hosts {
         for server in moves.iter().filter(|server| server.is_moving()) {
             writes.add_for(server, &[]);
         }
-        if let Err(error) = self.write_profiles(&writes) {
-            self.remove_secrets(created.values().flatten());
-            return Err(error);
-        }
+        self.write_profiles(&writes)?;
         Ok(StagedImport {
             checks: self.checks(&moves, &rules, request.project.as_deref())?,
             hosts: rules.iter().map(|(host, _)| *host).collect(),

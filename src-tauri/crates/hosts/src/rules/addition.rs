@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use mcp_router_config::ServerChanges;
 use mcp_router_config::jsonc::for_each_string;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::server::CALL_TOOLS;
 use crate::file::HostFile;
 
 /// Stands for a tool's name in a template. No host's file has it.
@@ -22,6 +24,9 @@ pub(crate) struct Addition {
     /// How many steps of the path there were before it was made; none if there was no file.
     #[serde(default)]
     found: Option<usize>,
+    /// For an approval: the tool's name, and the template that it was filled into.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    approves: Option<(String, Box<Addition>)>,
 }
 
 impl Addition {
@@ -32,6 +37,7 @@ impl Addition {
             value: value.into(),
             is_item: false,
             found: None,
+            approves: None,
         }
     }
 
@@ -47,7 +53,28 @@ impl Addition {
         let mut fill = |text: &mut String| *text = text.replace(TOOL, name);
         filled.path.iter_mut().for_each(&mut fill);
         for_each_string(&mut filled.value, &mut fill);
+        filled.approves = Some((name.to_owned(), Box::new(self.clone())));
         filled
+    }
+
+    /// What stands for it after an edit of servers; `None` if it approved a tool that is gone.
+    pub fn following(&self, changes: &ServerChanges) -> Option<Self> {
+        let Some((tool, template)) = &self.approves else {
+            return Some(self.clone());
+        };
+        let name = changes.listed_name(tool);
+        let name = name.filter(|name| !CALL_TOOLS.contains(&name.as_str()))?;
+        Some(Self {
+            found: self.found,
+            ..template.for_tool(&name)
+        })
+    }
+
+    pub fn is_in(&self, file: &HostFile) -> bool {
+        match self.is_item {
+            true => items_at(file, &self.steps()).contains(&self.value),
+            false => file.get(&self.steps()) == Some(&self.value),
+        }
     }
 
     pub fn adds_the_same(&self, other: &Self) -> bool {
@@ -93,11 +120,11 @@ impl Addition {
     /// Also takes out what was made only to hold it. A value that the user has changed stays.
     pub fn undo(&self, file: &mut HostFile) {
         let path = self.steps();
-        let mut items = items_at(file, &path);
-        if self.is_item && items.contains(&self.value) {
+        if self.is_item && self.is_in(file) {
+            let mut items = items_at(file, &path);
             items.retain(|item| *item != self.value);
             file.set(&path, &items.into());
-        } else if !self.is_item && file.get(&path) == Some(&self.value) {
+        } else if self.is_in(file) {
             file.remove(&path);
         }
         for len in (self.found.unwrap_or(0) + 1..=path.len()).rev() {

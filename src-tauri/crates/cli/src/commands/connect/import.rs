@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use mcp_router_config::transaction;
 use mcp_router_engine::socket::Command;
 use mcp_router_engine::{BackendError, Checked, EngineBuilder};
 use mcp_router_hosts::{
-    Host, Hosts, ImportOutcome, ImportPlan, ImportRequest, PlannedServer, StagedImport, Verdict,
+    Host, HostError, Hosts, ImportOutcome, ImportPlan, ImportRequest, PlannedServer, StagedImport,
+    Verdict,
 };
 
 use crate::context::Context;
@@ -95,11 +97,20 @@ fn server_called<'p>(plan: &'p ImportPlan, name: &str) -> Result<&'p PlannedServ
         })
 }
 
-pub async fn run(context: &Context, hosts: &Hosts, request: &ImportRequest) -> Result<(), Failure> {
+/// `also` is done in the same transaction.
+pub async fn run(
+    context: &Context,
+    hosts: &Hosts,
+    request: &ImportRequest,
+    also: impl FnOnce() -> Result<(), HostError>,
+) -> Result<(), Failure> {
     let mut staged = hosts.stage_import(request)?;
     let verdicts = check_all(context, &mut staged).await;
     // Without verdicts, finishing takes back all that was staged.
-    let report = hosts.finish_import(staged, verdicts.as_ref().unwrap_or(&HashMap::new()))?;
+    let report = transaction(|| {
+        let report = hosts.finish_import(staged, verdicts.as_ref().unwrap_or(&HashMap::new()))?;
+        also().map(|()| report)
+    })?;
     verdicts?;
     line!();
     for server in report.servers {

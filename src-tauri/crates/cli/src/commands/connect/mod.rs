@@ -4,7 +4,7 @@ mod import;
 mod mend;
 mod preview;
 
-use mcp_router_config::{ALL_HOST_IDS, Environment, Keyring, ListingMode};
+use mcp_router_config::{ALL_HOST_IDS, Environment, Keyring, ListingMode, transaction};
 use mcp_router_hosts::{Host, Hosts, router_binary};
 
 use crate::context::Context;
@@ -79,23 +79,27 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
         return Ok(());
     }
 
+    let apply_flags = || {
+        args.listing
+            .map_or(Ok(()), |mode| hosts.set_listing(host.id, mode))?;
+        args.hook
+            .then(|| hosts.set_hook(host.id, true))
+            .transpose()
+            .map(drop)
+    };
     match request {
-        Some(request) => import::run(context, &hosts, &request).await?,
-        None => _ = hosts.connect(host.id)?,
+        Some(request) => import::run(context, &hosts, &request, apply_flags).await?,
+        None => transaction(|| hosts.connect(host.id).and_then(|_| apply_flags()))?,
     }
     line!(
         "{} is connected, through \"router\" in {}.",
         host.name,
         state.file
     );
-    if let Some(mode) = args.listing {
-        hosts.set_listing(host.id, mode)?;
-    }
     if let Some(effect) = hosts.details(host).listing_effect {
         line!("{effect} --listing changes that.");
     }
     if args.hook {
-        hosts.set_hook(host.id, true)?;
         line!("The prompt hook is installed. It works while the app or `mcp-router serve` runs.");
     }
     if let Some(approval) = host

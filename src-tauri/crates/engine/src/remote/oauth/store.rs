@@ -13,9 +13,9 @@ use oauth2::TokenResponse;
 use rmcp::transport::StoredCredentials;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::Challenge;
+use super::saved::{file_of, key_of};
 use crate::remote::{RemoteError, Shared, blocking};
 
 const LOOK_FOR_SIGN_IN_EVERY: Duration = Duration::from_secs(1);
@@ -56,21 +56,17 @@ impl Grant {
 #[derive(Clone)]
 pub(in crate::remote) struct Store {
     pub(super) shared: Arc<Shared>,
-    /// From the name and the URL: two entries may be two accounts, and a token never follows an
-    /// entry to a new address.
     pub(in crate::remote) key: String,
 }
 
 impl Store {
     pub(in crate::remote) fn new(shared: Arc<Shared>, name: &str, url: &str) -> Self {
-        let digest = Sha256::digest(format!("{name}\n{url}"));
-        let key = format!("oauth-{}", hex::encode(&digest[..16]));
+        let key = key_of(name, url);
         Self { shared, key }
     }
 
     fn file(&self, extension: &str) -> PathBuf {
-        let folder = self.shared.paths.data_dir.join("sign-ins");
-        folder.join(&self.key).with_extension(extension)
+        file_of(&self.shared.paths, &self.key, extension)
     }
 
     /// `None` while nobody is signed in, in which case the keyring is left alone.

@@ -1,31 +1,30 @@
 //! How often and how lately each tool was called. It shapes lists and rankings, and survives a restart.
 
+mod file;
+
 use std::collections::HashMap;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use mcp_router_config::{lock_file, write_atomically};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
 
 use crate::services::Services;
+pub use file::UseCounts;
 
-const FORMAT_VERSION: u32 = 1;
 const SAVE_DELAY: Duration = Duration::from_millis(500);
 /// Old habits fade: a call counts half after this many seconds.
 const HALF_LIFE: f64 = 14.0 * 24.0 * 3600.0;
 const RECENT_SECONDS: i64 = 24 * 3600;
 const RECENT_TOOLS: usize = 10;
-const KEPT_TOOLS: usize = 1_000;
 
 /// By the name that hosts see.
 type Tallies = HashMap<Arc<str>, Tally>;
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 struct Tally {
     /// Calls, faded to the time of the last.
     weight: f64,
@@ -47,29 +46,25 @@ impl Tally {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
-struct Stored {
-    version: u32,
-    tools: Tallies,
-}
-
 pub(crate) struct Usage {
     pub most_used_at_start: Arc<[Arc<str>]>,
-    file: PathBuf,
+    file: UseCounts,
     all: Mutex<Tallies>,
     /// Other engines write the same file, so only what is new here is added to it.
     unsaved: Mutex<Tallies>,
+    saving: Mutex<()>,
     dirty: Notify,
 }
 
 impl Usage {
     pub fn load(data_dir: &Path) -> Self {
-        let file = data_dir.join("usage.json");
-        let all = read(&file).tools;
+        let file = UseCounts::in_folder(data_dir);
+        let all = file.read();
         Self {
             most_used_at_start: heaviest_first(&all).into(),
             all: Mutex::new(all),
             unsaved: Mutex::default(),
+            saving: Mutex::default(),
             dirty: Notify::new(),
             file,
         }
@@ -120,39 +115,29 @@ impl Usage {
         }
     }
 
+    /// Also takes in what has happened to the file, such as a cleared history.
     pub fn save(&self) {
+        let _saving = self.saving.lock();
         let unsaved = std::mem::take(&mut *self.unsaved.lock());
-        if !unsaved.is_empty()
-            && let Err(error) = self.merge_into_file(unsaved)
-        {
-            tracing::debug!("cannot save {}: {error}", self.file.display());
+        let saved = match unsaved.is_empty() {
+            true => Ok(self.file.read()),
+            false => self.file.change(|tools| add_all(tools, &unsaved)),
+        };
+        match saved {
+            Ok(mut tools) => {
+                let mut all = self.all.lock();
+                add_all(&mut tools, &self.unsaved.lock());
+                *all = tools;
+            }
+            Err(error) => tracing::debug!("the use counts are not saved: {error}"),
         }
-    }
-
-    fn merge_into_file(&self, unsaved: Tallies) -> io::Result<()> {
-        let _lock = lock_file(&self.file.with_extension("lock"))?;
-        let mut tools = read(&self.file).tools;
-        for (name, tally) in unsaved {
-            tools.entry(name).or_default().add(tally);
-        }
-        for forgotten in heaviest_first(&tools).iter().skip(KEPT_TOOLS) {
-            tools.remove(forgotten);
-        }
-        write_atomically(
-            &self.file,
-            &serde_json::to_vec(&Stored {
-                version: FORMAT_VERSION,
-                tools,
-            })?,
-        )
     }
 }
 
-fn read(file: &Path) -> Stored {
-    std::fs::read(file)
-        .ok()
-        .and_then(|bytes| serde_json::from_slice(&bytes).ok())
-        .unwrap_or_default()
+fn add_all(tallies: &mut Tallies, more: &Tallies) {
+    for (name, &tally) in more {
+        tallies.entry(name.clone()).or_default().add(tally);
+    }
 }
 
 fn heaviest_first(tallies: &Tallies) -> Vec<Arc<str>> {

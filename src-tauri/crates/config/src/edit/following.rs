@@ -1,0 +1,148 @@
+//! Making the rules in router.json follow a server that is renamed, and go with one that is removed.
+
+use serde_json::Value;
+
+use super::backends::Place;
+use super::server_changes::{ServerChange, ServerChanges};
+use super::tool_lists::{keys, strings};
+use super::{EditError, later_keys, plugin_index};
+use crate::jsonc::Document;
+use crate::model::glob;
+use crate::{Backend, EntryError, ToolPatterns};
+
+const LIMITING_LISTS: [&str; 2] = ["disabledTools", "confirmTools"];
+
+pub(super) fn follow(document: &mut Document, changes: &ServerChanges) -> Result<(), EditError> {
+    let changed: Vec<_> = (changes.servers.iter().filter(|it| it.changes_names())).collect();
+    if changed.is_empty() {
+        return Ok(());
+    }
+    let profiles = keys(document, &["profiles"]);
+    let in_profiles =
+        (profiles.iter()).flat_map(|name| LIMITING_LISTS.map(|key| vec!["profiles", name, key]));
+    for path in LIMITING_LISTS
+        .map(|key| vec![key])
+        .into_iter()
+        .chain(in_profiles)
+    {
+        change_list(document, &path, |before| {
+            let mut list = respelt(before, changes, &changed)?;
+            changed
+                .iter()
+                .for_each(|it| keep_limits(it, before, &mut list));
+            Ok(list)
+        })?;
+    }
+    change_list(document, &["alwaysInclude"], |before| {
+        respelt(before, changes, &changed)
+    })?;
+    follow_rate_limits(document, changes)?;
+    for server in changed {
+        let (old_name, new_name) = (
+            &server.before.name,
+            server.after.as_ref().map(|it| &it.name),
+        );
+        match new_name {
+            Some(new_name) => {
+                let place = Place::of(document, new_name)?;
+                change_list(document, &place.key("readOnlyTools"), |before| {
+                    respelt(before, changes, &[])
+                })?;
+                later_keys::rename_in_profiles(document, old_name, new_name);
+            }
+            None => later_keys::remove_from_profiles(document, old_name),
+        }
+        for intent in keys(document, &["intents"]) {
+            change_list(document, &["intents", &intent, "boosts"], |boosts| {
+                let follow = |boost| {
+                    if boost == old_name {
+                        new_name
+                    } else {
+                        Some(boost)
+                    }
+                };
+                Ok(boosts.iter().filter_map(follow).cloned().collect())
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn change_list(
+    document: &mut Document,
+    path: &[&str],
+    change: impl FnOnce(&[String]) -> Result<Vec<String>, EntryError>,
+) -> Result<(), EntryError> {
+    let before = strings(document, path);
+    let after = change(&before)?;
+    if after != before {
+        document.set(path, &Value::from(after));
+    }
+    Ok(())
+}
+
+/// `in_reach` are the servers that a wildcard of this list can name.
+fn respelt(
+    list: &[String],
+    changes: &ServerChanges,
+    in_reach: &[&ServerChange],
+) -> Result<Vec<String>, EntryError> {
+    let mut respelt = Vec::new();
+    for entry in list {
+        let (sign, pattern) = match entry.trim().strip_prefix('!') {
+            Some(pattern) => ("!", pattern),
+            None => ("", entry.trim()),
+        };
+        match changes.pattern(pattern)? {
+            Some(same) if same == pattern => {
+                respelt.push(entry.clone());
+                let lost = in_reach
+                    .iter()
+                    .filter_map(|it| lost_by_wildcard(it, pattern));
+                respelt.extend(lost.map(|added| format!("{sign}{added}")));
+            }
+            other => respelt.extend(other.map(|pattern| format!("{sign}{pattern}"))),
+        }
+    }
+    Ok(respelt)
+}
+
+/// What `git*` or `git*__push` said of this server, if the wildcard no longer reaches it.
+fn lost_by_wildcard(server: &ServerChange, pattern: &str) -> Option<String> {
+    let after = server.after.as_ref()?;
+    let split = (pattern.split_once("__")).or_else(|| pattern.split_once("::"));
+    let (servers, tool) = split.or_else(|| pattern.ends_with('*').then_some((pattern, "*")))?;
+    let reaches = |it: &Backend| it.spellings().iter().any(|name| glob(servers, name));
+    (servers.contains('*') && reaches(&server.before) && !reaches(after))
+        .then(|| after.pattern_for(tool))
+}
+
+/// An exception that happens to fit the new name must not free a tool that the list covered.
+fn keep_limits(server: &ServerChange, before: &[String], list: &mut Vec<String>) {
+    let Some(after) = &server.after else { return };
+    let (old, new) = (
+        ToolPatterns::from_iter(before),
+        ToolPatterns::from_iter(&*list),
+    );
+    let tools = server.tools.iter();
+    let freed = tools.filter(|tool| old.matches(&server.before, tool) && !new.matches(after, tool));
+    list.extend(freed.map(|tool| after.pattern_for(tool)));
+}
+
+fn follow_rate_limits(document: &mut Document, changes: &ServerChanges) -> Result<(), EntryError> {
+    let Some(index) = plugin_index(document, "rate-limit") else {
+        return Ok(());
+    };
+    for pattern in keys(document, &["plugins", &index, "limits"]) {
+        let path = ["plugins", &index, "limits", &pattern];
+        match changes.pattern(&pattern)? {
+            Some(same) if same == pattern => {}
+            Some(renamed) => {
+                document.remove(&["plugins", &index, "limits", &renamed]);
+                document.rename(&path, &renamed);
+            }
+            None => document.remove(&path),
+        }
+    }
+    Ok(())
+}
