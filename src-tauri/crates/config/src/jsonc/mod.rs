@@ -3,6 +3,8 @@
 //! A place in a document is a list of keys, with array indices written as digits.
 
 mod layout;
+mod merge;
+mod mistakes;
 mod splice;
 
 use std::collections::HashSet;
@@ -12,6 +14,8 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions};
 use serde_json::{Map, Value};
 
+pub use merge::{Conflict, Merged, merge};
+pub(crate) use mistakes::{FENCES, OtherFormat};
 pub use splice::Document;
 
 const BOM: char = '\u{feff}';
@@ -87,7 +91,9 @@ impl<'a> Tree<'a> {
     pub fn parse(text: &'a str) -> Result<Self, SyntaxError> {
         let text = without_bom(text);
         let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &DIALECT);
-        let root = parsed.map_err(|error| explain(text, &error))?.value;
+        let root = parsed
+            .map_err(|error| mistakes::explain(text, &error))?
+            .value;
         match &root {
             Some(value) if value.as_object().is_none() => Err(SyntaxError::at(
                 text,
@@ -185,17 +191,4 @@ fn member_index(members: &[Member], step: &str) -> Option<usize> {
 fn member<'n, 'a>(node: &'n ast::Value<'a>, step: &str) -> Option<Member<'n, 'a>> {
     let mut members = members(node);
     member_index(&members, step).map(|index| members.swap_remove(index))
-}
-
-fn explain(text: &str, error: &jsonc_parser::errors::ParseError) -> SyntaxError {
-    let offset = text.floor_char_boundary(error.range().start);
-    let mut message = error.kind().to_string().to_lowercase();
-    if message.contains("escape") {
-        message.push_str(r"; write each \ of a Windows path as \\ or /");
-    } else if message.contains("nesting") {
-        message.push_str("; the limit is 512 levels");
-    } else if text[offset..].starts_with(['“', '”', '„', '‘', '’']) {
-        message = "a curly quote; use a straight \" instead".to_owned();
-    }
-    SyntaxError::at(text, offset, message)
 }

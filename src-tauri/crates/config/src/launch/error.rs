@@ -1,6 +1,7 @@
 //! Why an entry cannot be started as things stand.
 
 use crate::KeyringError;
+use crate::model::address::missing_scheme;
 
 /// The messages quote the entry as it is written, never what a variable expanded to.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -61,6 +62,9 @@ fn next_step(program: &str) -> &'static str {
         "uvx" | "uv" => "install uv from https://docs.astral.sh/uv, then restart the server",
         "docker" => {
             "install Docker from https://docs.docker.com/get-docker, then restart the server"
+        }
+        text if text.contains("://") || missing_scheme(text).is_some() => {
+            "it looks like an address, which belongs in \"url\" and starts with http:// or https://"
         }
         path if path.contains(['/', '\\']) => "check that the file exists and may be executed",
         _ => "install it, or give its full path in \"command\"",

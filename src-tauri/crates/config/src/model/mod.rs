@@ -1,5 +1,6 @@
 //! What router.json says, as types, and how its text becomes them.
 
+pub(crate) mod address;
 mod backend;
 mod config;
 mod decode;
@@ -17,6 +18,7 @@ pub(crate) mod plugins;
 mod profile;
 mod profile_checks;
 mod settings;
+mod switched_off;
 pub(crate) mod written;
 
 pub use backend::{Auth, Backend, RemoteKind, Transport};
@@ -32,12 +34,13 @@ pub use plugins::{PluginChoice, RateLimits};
 pub use profile::{Profile, UnknownProfile};
 pub use profile_checks::MAX_PROFILES;
 pub use settings::Settings;
+pub use switched_off::SwitchedOff;
 pub use written::{APPROVAL_KEYS, canonical_entry};
 
 pub(crate) use decode::drop_nulls;
 pub(crate) use entry::LaterKeys;
 pub(crate) use later::keys_in_use;
-pub(crate) use names::digest;
+pub(crate) use names::{digest, hashed_stem};
 pub(crate) use patterns::glob;
 pub(crate) use profile::{list_allows, rule_for};
 pub(crate) use settings::LaterSettings;

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::LaterKeys;
+use super::address::{is_address, missing_scheme};
 use super::decode::{Decoded, decode_both, one_or_many};
 use super::host_names::misspelt_host;
+use crate::secrets::stand_in_places;
 use crate::{Auth, Backend, Entry, EntryError, RemoteKind, ToolPatterns, Transport, tool_prefix};
 
 /// The keys with which hosts let an entry's tools run unasked. They mean nothing to the router.
@@ -151,6 +153,7 @@ pub(crate) fn decode_entry(name: &str, entry: &Value) -> Result<Decoded<Entry>, 
         ));
     };
     check_name(name)?;
+    let stand_ins = stand_in_places(entry);
     let Decoded {
         value: (mut entry, mut later),
         mut warnings,
@@ -166,6 +169,12 @@ pub(crate) fn decode_entry(name: &str, entry: &Value) -> Result<Decoded<Entry>, 
         let message = "${input:…} works only in VS Code; use ${keyring:NAME} or ${env:NAME}";
         warnings.push(EntryError::new(&[], message));
     }
+    warnings.extend(stand_ins.into_iter().map(|at| {
+        let place = at.join(".");
+        let message =
+            format!("{place:?} still holds a README's stand-in; put your own value there");
+        EntryError { at, message }
+    }));
     warnings.extend((entry.hosts.iter()).filter_map(|host| misspelt_host(host, &["hosts"])));
     let backend = Backend {
         name: name.to_owned(),
@@ -190,6 +199,19 @@ pub(crate) fn decode_entry(name: &str, entry: &Value) -> Result<Decoded<Entry>, 
         ..backend.into()
     };
     Ok(Decoded { value, warnings })
+}
+
+/// Only a warning, since a program may have such a path.
+fn address_as_command(command: &str) -> Option<EntryError> {
+    let cure = match missing_scheme(command) {
+        Some(scheme) => format!(", with {scheme} before it"),
+        None if command.contains("://") && !command.starts_with('$') && is_address(command) => {
+            String::new()
+        }
+        None => return None,
+    };
+    let message = format!("\"command\" holds an address, not a program; write it as \"url\"{cure}");
+    Some(EntryError::new(&["command"], message))
 }
 
 impl WrittenEntry {
@@ -244,8 +266,10 @@ impl WrittenEntry {
                 let message = "a name in \"env\" is empty or has an = in it";
                 return Err(EntryError::new(&["env"], message));
             }
+            let command = command.ok_or_else(|| missing(needs))?;
+            warnings.extend(address_as_command(&command));
             return Ok(Transport::Stdio {
-                command: command.ok_or_else(|| missing(needs))?,
+                command,
                 args: self.args.drain(..).map(Scalar::into_text).collect(),
                 env,
                 env_file: filled(&mut self.env_file),
@@ -253,8 +277,13 @@ impl WrittenEntry {
             });
         };
         let url = url.ok_or_else(|| missing("a \"url\""))?;
-        if !is_http_url(&url) {
-            let message = "\"url\" must be an address that starts with http:// or https://";
+        if !is_address(&url) {
+            let message = match missing_scheme(&url) {
+                Some(scheme) => format!(
+                    "\"url\" must start with http:// or https://, and has neither; put {scheme} before it"
+                ),
+                None => "\"url\" must be an address that starts with http:// or https://".into(),
+            };
             return Err(EntryError::new(&["url"], message));
         }
         if !self.env.is_empty() {

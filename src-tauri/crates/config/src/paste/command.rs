@@ -2,11 +2,25 @@
 
 use serde_json::{Map, Value};
 
-use super::{Found, PasteError, json, remote};
+use super::{Found, PasteError, json};
+use crate::jsonc::for_each_string;
 use crate::launch::CommandLine;
-use crate::model::written::is_http_url;
+use crate::model::address::{is_address, missing_scheme};
+use crate::secrets::replace_stand_ins;
+
+/// Keeps `<your team id>` one word while the line is split. The pasted text has none left.
+const NO_BREAK_SPACE: &str = "\u{a0}";
 
 pub(super) fn servers(text: &str) -> Result<Vec<Found>, PasteError> {
+    let text = replace_stand_ins(text, |_, stand_in| stand_in.replace(' ', NO_BREAK_SPACE));
+    let mut found = read(&text)?;
+    for value in found.iter_mut().flat_map(|(_, entry)| entry.values_mut()) {
+        for_each_string(value, &mut |text| *text = text.replace(NO_BREAK_SPACE, " "));
+    }
+    Ok(found)
+}
+
+fn read(text: &str) -> Result<Vec<Found>, PasteError> {
     let joined = text.replace("\\\n", " ");
     let lines = joined
         .lines()
@@ -19,8 +33,17 @@ pub(super) fn servers(text: &str) -> Result<Vec<Found>, PasteError> {
     if line.is_empty() {
         return Err(PasteError::NoServer);
     }
-    if line.contains("://") && is_http_url(&line) && !line.contains(char::is_whitespace) {
-        return Ok(vec![(None, remote(&line))]);
+    let unquoted = [('"', '"'), ('\'', '\''), ('<', '>')]
+        .into_iter()
+        .filter_map(|(open, close)| line.strip_prefix(open)?.strip_suffix(close));
+    // A variable alone may as well name a program.
+    let is_lone_address = |text: &&str| {
+        is_remote(text)
+            && !text.contains([' ', '\t', '\n'])
+            && (text.contains("://") || !text.starts_with('$'))
+    };
+    if let Some(address) = unquoted.chain([line.as_str()]).find(is_lone_address) {
+        return Ok(vec![(None, remote(address))]);
     }
     let split = |line: &str| CommandLine::split(line).ok_or(PasteError::OpenQuote);
     let command = split(&with_references(&line))?;
@@ -92,6 +115,15 @@ fn variable_at(text: &str) -> Option<(&str, &str)> {
     (is_upper_case && name.starts_with(|c: char| c.is_ascii_uppercase())).then_some((name, rest))
 }
 
+fn remote(address: &str) -> Map<String, Value> {
+    let url = format!("{}{address}", missing_scheme(address).unwrap_or_default());
+    Map::from_iter([("url".to_owned(), url.into())])
+}
+
+fn is_remote(word: &str) -> bool {
+    is_address(word) || missing_scheme(word).is_some()
+}
+
 fn object(pairs: Vec<(String, String)>) -> Value {
     pairs.into_iter().collect()
 }
@@ -124,10 +156,10 @@ fn host_command(words: &[&str]) -> Option<Found> {
     let mut positional: Vec<&str> = Vec::new();
     let mut words = words.iter().copied();
     while let Some(word) = words.next() {
-        let has_program = positional.get(1).is_some_and(|target| !is_http_url(target));
+        let has_program = positional.get(1).is_some_and(|target| !is_remote(target));
         // One `--env` may be followed by several variables.
         let is_next_variable =
-            !env.is_empty() && !has_program && !word.starts_with('-') && !is_http_url(word);
+            !env.is_empty() && !has_program && !word.starts_with('-') && !is_remote(word);
         if word == "--" {
             positional.extend(words.by_ref());
         } else if let Some((name, value)) = word.split_once('=').filter(|_| is_next_variable) {
@@ -156,7 +188,7 @@ fn host_command(words: &[&str]) -> Option<Found> {
     let [name, target, args @ ..] = &positional[..] else {
         return None;
     };
-    if !is_http_url(target) {
+    if !is_remote(target) {
         return Some((Some((*name).to_owned()), local(target, args, env)));
     }
     let mut entry = remote(target);

@@ -23,14 +23,13 @@ pub(super) fn servers(text: &str) -> Result<Vec<Found>, PasteError> {
             ..error
         })
     })?;
+    Ok(document.get(&[]).map(servers_in).unwrap_or_default())
+}
+
+pub(super) fn servers_in(value: &Value) -> Vec<Found> {
     let mut found = Vec::new();
-    collect(
-        None,
-        document.get(&[]).unwrap_or(&Value::Null),
-        MAX_DEPTH,
-        &mut found,
-    );
-    Ok(found)
+    collect(None, value, MAX_DEPTH, &mut found);
+    found
 }
 
 fn collect(key: Option<&str>, value: &Value, depth: usize, found: &mut Vec<Found>) {
@@ -41,9 +40,16 @@ fn collect(key: Option<&str>, value: &Value, depth: usize, found: &mut Vec<Found
             found.push((name, cleaned(object)));
         }
         Value::Object(object) => {
+            let holds_servers = key.is_some_and(|key| key.to_lowercase().ends_with("servers"));
             // VS Code's `inputs` describe prompts, and some have a "command" too.
-            for (key, value) in object.iter().filter(|(key, _)| *key != "inputs") {
-                collect(Some(key), value, depth - 1, found);
+            for (name, value) in object.iter().filter(|(name, _)| *name != "inputs") {
+                match value
+                    .as_object()
+                    .filter(|it| holds_servers && is_meant_as_entry(it))
+                {
+                    Some(entry) => found.push((Some(name.clone()), cleaned(entry))),
+                    None => collect(Some(name), value, depth - 1, found),
+                }
             }
         }
         Value::Array(items) => items
@@ -58,6 +64,13 @@ fn is_entry(object: &Map<String, Value>) -> bool {
         .into_iter()
         .filter_map(|key| object.get(key));
     values.any(|value| value.is_string() || value.is_array())
+}
+
+/// Such a one that lacks its command is refused, and not left out unseen.
+fn is_meant_as_entry(object: &Map<String, Value>) -> bool {
+    ["args", "env", "headers"]
+        .into_iter()
+        .any(|key| object.contains_key(key))
 }
 
 fn cleaned(entry: &Map<String, Value>) -> Map<String, Value> {

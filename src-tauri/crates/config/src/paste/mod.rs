@@ -1,14 +1,16 @@
-//! Making entries of what a user pastes: a README's JSON, a command line or an address.
+//! Making entries of what a user pastes: a README's JSON or TOML, a command line or an address.
 
 mod command;
 mod json;
 mod naming;
+mod toml;
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::jsonc::{SyntaxError, without_bom};
+use crate::jsonc::{FENCES, OtherFormat, SyntaxError, without_bom};
+use crate::model::address::missing_scheme;
 use crate::{Entry, EntryError};
 
 const MAX_PASTE_BYTES: usize = 256 << 10;
@@ -67,16 +69,14 @@ pub fn parse_pasted(text: &str) -> Result<Vec<Draft>, PasteError> {
     // Web pages indent with no-break spaces.
     let text = without_bom(text)
         .replace('\u{a0}', " ")
-        .replace("\r\n", "\n");
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     let text = unfenced(&text);
-    let is_json = text.starts_with(['{', '[', '“'])
-        || ["//", "/*"].iter().any(|comment| text.starts_with(comment))
-        || (text.strip_prefix('"').and_then(|rest| rest.split_once('"')))
-            .is_some_and(|(_, after_key)| after_key.trim_start().starts_with(':'));
-    let found = if is_json {
-        json::servers(text)?
-    } else {
-        command::servers(text)?
+    let found = match OtherFormat::of(text) {
+        Some(OtherFormat::Toml) => toml::servers(text)?,
+        Some(format) => return Err(SyntaxError::at(text, 0, format.advice()).into()),
+        None if is_json(text) => json::servers(text)?,
+        None => command::servers(text)?,
     };
     if found.is_empty() {
         return Err(PasteError::NoServer);
@@ -84,13 +84,36 @@ pub fn parse_pasted(text: &str) -> Result<Vec<Draft>, PasteError> {
     found.into_iter().map(draft).collect()
 }
 
+fn is_json(text: &str) -> bool {
+    let is_address = missing_scheme(text).is_some();
+    (text.starts_with(['{', '[', '“']) && !is_address)
+        || ["//", "/*"].iter().any(|comment| text.starts_with(comment))
+        || (text.strip_prefix('"').and_then(|rest| rest.split_once('"')))
+            .is_some_and(|(_, after_key)| after_key.trim_start().starts_with(':'))
+}
+
 /// The inside of the first Markdown code block, or all of the text.
 fn unfenced(text: &str) -> &str {
-    let block = text
-        .split("```")
-        .nth(1)
-        .map(|block| block.split_once('\n').map_or(block, |(_, code)| code));
-    let text = block.unwrap_or(text).trim();
+    let is_in_json = |before: &str| {
+        before
+            .lines()
+            .next_back()
+            .is_some_and(|it| it.contains('"'))
+    };
+    let fences = FENCES.iter().filter_map(|fence| {
+        let (before, rest) = text.split_once(fence)?;
+        Some((before, rest, fence)).filter(|_| before.ends_with('\n') || !is_in_json(before))
+    });
+    let text = match fences.min_by_key(|(before, ..)| before.len()) {
+        // The copy began after the opening fence.
+        Some((before, rest, _)) if rest.trim_matches(['`', '~', ' ', '\n']).is_empty() => before,
+        Some((_, rest, fence)) => {
+            let block = rest.split(fence).next().unwrap_or(rest);
+            block.split_once('\n').map_or(block, |(_, code)| code)
+        }
+        None => text,
+    };
+    let text = text.trim();
     text.strip_prefix('`')
         .and_then(|text| text.strip_suffix('`'))
         .unwrap_or(text)
@@ -103,8 +126,4 @@ fn draft((name, entry): Found) -> Result<Draft, PasteError> {
         Ok(_) => Ok(Draft { name, entry }),
         Err(source) => Err(PasteError::Entry { name, source }),
     }
-}
-
-fn remote(url: &str) -> Map<String, Value> {
-    Map::from_iter([("url".to_owned(), json!(url))])
 }

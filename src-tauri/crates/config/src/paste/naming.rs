@@ -58,6 +58,8 @@ const FILLER: &[&str] = &[
     "build",
     "src",
     "bin",
+    "path",
+    "to",
 ];
 
 pub(super) fn guess(entry: &Value) -> String {
@@ -107,6 +109,7 @@ fn of_address(address: &str) -> Option<String> {
 /// Of `@scope/name@1`, `registry/name:tag` or `/a/name/dist/index.js`, the last part that tells.
 fn of_path(path: &str) -> Option<String> {
     path.rsplit(['/', '\\'])
+        .filter(|part| !part.starts_with('<'))
         .filter_map(|part| {
             part.trim_start_matches('@')
                 .split(['@', ':', '=', '.'])

@@ -4,11 +4,17 @@ mod index;
 mod keyring;
 mod recognise;
 mod redactor;
+mod stand_ins;
 mod store;
+mod storing;
 mod tokens;
 
 pub use keyring::{Keyring, KeyringError, MAX_SECRET_BYTES};
 pub use redactor::Redactor;
-pub use tokens::{TakenTokens, Token, fill_token, find_tokens, mask_tokens};
+pub use storing::TakenTokens;
+pub use tokens::{Token, fill_token, find_tokens, mask_tokens};
 
 pub(crate) use recognise::{holds_a_secret, names_a_secret, secrets_in_args, secrets_in_value};
+pub(crate) use stand_ins::replace_stand_ins;
+pub(crate) use storing::{is_routers_name, secrets_named_in};
+pub(crate) use tokens::stand_in_places;

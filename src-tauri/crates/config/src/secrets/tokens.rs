@@ -1,18 +1,19 @@
 //! The places in an entry that hold, or might hold, a token.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::convert::Infallible;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
-use secrecy::ExposeSecret;
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::recognise::is_name_char;
+use super::recognise::{is_name_char, merged};
 use super::redactor::MASK;
+use super::stand_ins::{stand_ins, stand_ins_in_address, stands_in_for_a_secret};
 use super::{names_a_secret, secrets_in_args, secrets_in_value};
-use crate::launch::substitute;
-use crate::{EntryError, Keyring, KeyringError, ResolveError, tool_prefix};
 
 /// Keys whose values are never expanded, so that a reference would not work there.
 const LITERAL_KEYS: [&str; 7] = [
@@ -24,6 +25,8 @@ const LITERAL_KEYS: [&str; 7] = [
     "workspaces",
     "prefix",
 ];
+
+const UNNAMED_ARGUMENT: &str = "argument ";
 
 /// A place that could go to the keyring. It never carries the value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
@@ -38,24 +41,33 @@ pub struct Token {
     pub placeholder: bool,
 }
 
-/// An entry whose chosen tokens are now references.
-pub struct TakenTokens {
-    pub entry: Value,
-    /// The secrets that were not in the keyring before.
-    pub created: Vec<String>,
-}
-
-struct Site {
-    token: Token,
+pub(super) struct Site {
+    pub token: Token,
+    path: Vec<String>,
     /// A JSON pointer to the value, and the token's part of it.
     pointer: String,
     range: Range<usize>,
-    value: String,
+    pub value: String,
 }
 
-/// Every likely token, and every other variable, header, argument and address.
+/// Every likely token, every stand-in, and every other variable, header, argument and address.
 pub fn find_tokens(entry: &Value) -> Vec<Token> {
-    sites(entry).into_iter().map(|site| site.token).collect()
+    let mut seen = HashSet::new();
+    let tokens = sites(entry).into_iter().map(|site| site.token);
+    // A stand-in that a value repeats is asked for once.
+    tokens
+        .filter(|token| !token.placeholder || seen.insert(token.id.clone()))
+        .collect()
+}
+
+/// The keys that lead to each value with a stand-in in it.
+pub(crate) fn stand_in_places(entry: &Value) -> Vec<Vec<String>> {
+    let sites = sites(entry).into_iter();
+    let mut places: Vec<_> = sites
+        .filter_map(|site| site.token.placeholder.then_some(site.path))
+        .collect();
+    places.dedup();
+    places
 }
 
 /// The entry with `value` in the place of a token, such as a placeholder.
@@ -74,74 +86,24 @@ pub fn mask_tokens(entry: &Value, also: &[String]) -> Value {
     masked
 }
 
-impl Keyring {
-    /// Stores the tokens with these ids, each under a name made from `owner` and its label.
-    /// A secret that holds another value is never overwritten.
-    pub fn take_tokens(
-        &self,
-        owner: &str,
-        entry: &Value,
-        ids: &[String],
-    ) -> Result<TakenTokens, crate::EditError> {
-        let known = find_tokens(entry);
-        if let Some(id) = ids
-            .iter()
-            .find(|&id| !known.iter().any(|token| token.id == *id))
-        {
-            return Err(
-                EntryError::new(&[], format!("the entry has no plain value at {id}")).into(),
-            );
-        }
-        let mut created = Vec::new();
-        let entry = rewrite(entry, |site| -> Result<_, KeyringError> {
-            if !ids.contains(&site.token.id) {
-                return Ok(None);
-            }
-            let stem = format!(
-                "{:.40}.{:.50}",
-                tool_prefix(owner),
-                tool_prefix(site.token.label.trim_start_matches('-'))
-            );
-            let mut name = stem.clone();
-            for number in 2.. {
-                match self.get(&name)? {
-                    Some(stored) if stored.expose_secret() == site.value => break,
-                    Some(_) => name = format!("{stem}-{number}"),
-                    None => {
-                        self.set(&name, &site.value.as_str().into())?;
-                        created.push(name.clone());
-                        break;
-                    }
-                }
-            }
-            Ok(Some(format!("${{keyring:{name}}}")))
-        })?;
-        Ok(TakenTokens { entry, created })
-    }
-
-    /// The text with its `${keyring:…}` references filled in, and other variables as they were.
-    pub fn reveal(&self, text: &str) -> Result<String, ResolveError> {
-        substitute(text, |variable| {
-            let Some(name) = variable.secret_name() else {
-                return Ok(None);
-            };
-            let secret = self.get(name)?.ok_or_else(|| ResolveError::MissingSecret {
-                name: name.to_owned(),
-            })?;
-            Ok(Some(secret.expose_secret().to_owned()))
-        })
-    }
-}
-
-fn rewrite<E>(
+pub(super) fn rewrite<E>(
     entry: &Value,
     mut replacement: impl FnMut(&Site) -> Result<Option<String>, E>,
 ) -> Result<Value, E> {
     let mut rewritten = entry.clone();
-    // From the end, so that the earlier ranges of the same string stay right.
-    for site in sites(entry).iter().rev() {
+    // From the end, so that the earlier ranges of the same string stay right; and a range before
+    // those within it, which go with it.
+    let mut sites = sites(entry);
+    (sites.chunk_by_mut(|a, b| a.pointer == b.pointer))
+        .for_each(|same| same.sort_by_key(|site| (site.range.end, Reverse(site.range.start))));
+    let mut last: Option<&Site> = None;
+    for site in sites.iter().rev() {
+        if last.is_some_and(|it| it.pointer == site.pointer && it.range.start < site.range.end) {
+            continue;
+        }
         if let (Some(new), Some(slot)) = (replacement(site)?, rewritten.pointer_mut(&site.pointer))
         {
+            last = Some(site);
             let mut text = text_of(slot).unwrap_or_default();
             text.replace_range(site.range.clone(), &new);
             *slot = text.into();
@@ -213,7 +175,7 @@ fn argument_sites(key: &str, args: &[Value], sites: &mut Vec<Site>) {
         let (label, value_start) = match arg.split_once('=') {
             Some((name, _)) if is_name(name) => (name.to_owned(), name.len() + 1),
             _ if previous.starts_with('-') && is_name(previous) => (previous.to_owned(), 0),
-            _ => (format!("argument {}", index + 1), 0),
+            _ => (format!("{UNNAMED_ARGUMENT}{}", index + 1), 0),
         };
         let is_flag = arg.starts_with('-') && value_start == 0;
         let whole = (key == "args" && !is_flag).then_some(value_start..arg.len());
@@ -229,6 +191,7 @@ fn argument_sites(key: &str, args: &[Value], sites: &mut Vec<Site>) {
 }
 
 /// Adds the likely ranges of a value or, if there are none, the `whole` that a user might choose.
+/// Then adds the stand-ins that are only a part of these, or lie outside them.
 fn add_sites(
     path: &[&str],
     label: &str,
@@ -237,44 +200,76 @@ fn add_sites(
     whole: Option<Range<usize>>,
     sites: &mut Vec<Site>,
 ) {
+    let id = path.join(".");
+    let mut stand_ins = match path {
+        ["url"] => stand_ins_in_address(text),
+        _ => stand_ins(text),
+    };
+    let site = |token, range: Range<usize>| Site {
+        token,
+        path: path.iter().map(|&step| step.to_owned()).collect(),
+        pointer: path
+            .iter()
+            .map(|step| format!("/{}", step.replace('~', "~0").replace('/', "~1")))
+            .collect(),
+        value: text[range.clone()].to_owned(),
+        range,
+    };
     let is_likely = !likely.is_empty();
     let whole = whole.filter(|range| !is_likely && !range.is_empty() && !text.contains("${"));
-    for (index, range) in likely.into_iter().chain(whole).enumerate() {
-        let (id, value) = (path.join("."), &text[range.clone()]);
-        // Whoever replaces the secret must know that it is not the whole connection string.
-        let part = if text[range.end..].starts_with('@') {
-            " password"
+    let ranges = with_whole_stand_ins(likely, &stand_ins).into_iter();
+    for (index, range) in ranges.chain(whole).enumerate() {
+        let value = &text[range.clone()];
+        let placeholder =
+            stand_ins.contains(&range) || (is_likely && stands_in_for_a_secret(value));
+        // A real password may hold anything, and no label may quote it.
+        if placeholder || (is_likely && !value.contains("://")) {
+            stand_ins.retain(|stand_in| !overlap(stand_in, &range));
+        }
+        let label = if text[range.end..].starts_with('@') {
+            // Whoever replaces the secret must know that it is not the whole connection string.
+            format!("{label} password")
+        } else if placeholder && !is_likely && label.starts_with(UNNAMED_ARGUMENT) {
+            format!("{value} in {label}")
         } else {
-            ""
+            label.to_owned()
         };
-        sites.push(Site {
-            token: Token {
-                id: if index == 0 {
-                    id
-                } else {
-                    format!("{id}#{}", index + 1)
-                },
-                label: format!("{label}{part}"),
-                likely: is_likely,
-                placeholder: is_placeholder(value),
+        let token = Token {
+            id: match index {
+                0 => id.clone(),
+                _ => format!("{id}#{}", index + 1),
             },
-            pointer: path
-                .iter()
-                .map(|step| format!("/{}", step.replace('~', "~0").replace('/', "~1")))
-                .collect(),
-            value: value.to_owned(),
-            range,
-        });
+            label,
+            likely: is_likely,
+            placeholder,
+        };
+        sites.push(site(token, range));
     }
+    // Numbered by their text, so that filling one leaves the ids of the others as they were.
+    sites.extend(stand_ins.into_iter().map(|range| {
+        let stand_in = &text[range.clone()];
+        let number = BuildHasherDefault::<DefaultHasher>::new().hash_one(stand_in);
+        let token = Token {
+            id: format!("{id}#{number}"),
+            label: format!("{stand_in} in {label}"),
+            likely: false,
+            placeholder: true,
+        };
+        site(token, range)
+    }));
 }
 
-fn is_placeholder(value: &str) -> bool {
-    let lower = value.to_lowercase();
-    let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).collect();
-    (value.starts_with('<') && value.ends_with('>'))
-        || ["xxxx", "****", "...", "…"]
-            .iter()
-            .any(|filler| lower.ends_with(filler))
-        || words.contains(&"your")
-        || (words.len() > 1 && words.last() == Some(&"here"))
+/// A token ends at a space, and `<YOUR TOKEN>` does not.
+fn with_whole_stand_ins(
+    mut likely: Vec<Range<usize>>,
+    stand_ins: &[Range<usize>],
+) -> Vec<Range<usize>> {
+    let touches = |stand_in: &&Range<usize>| likely.iter().any(|it| overlap(it, stand_in));
+    let touched: Vec<_> = stand_ins.iter().filter(touches).cloned().collect();
+    likely.extend(touched);
+    merged(likely)
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
 }

@@ -146,3 +146,28 @@ fn an_address_is_not_taken_for_a_comment() {
     document.remove(&["b"]);
     assert_eq!(document.text(), "{\n\"a\": \"http://a\"}");
 }
+
+#[test]
+fn text_that_is_not_json_is_named_for_what_it_is() {
+    for (text, line, cause) in [
+        ("```json\n{}\n```\n", 1, "Markdown code fence"),
+        ("Add this:\r\n\r\n  ~~~\r\n{}", 3, "Markdown code fence"),
+        ("{\"a\": 1}\n```", 2, "Markdown code fence"),
+        ("[mcp_servers.a]\ncommand = \"hunter2\"", 1, "TOML"),
+        ("\u{feff}# Codex\nmodel = \"hunter2\"", 1, "TOML"),
+        ("{}\n\n[mcp_servers.a]\ncommand = \"x\"", 3, "TOML"),
+        ("mcpServers:\n  a:\n    command: hunter2", 1, "YAML"),
+        ("---\n- name: a", 1, "YAML"),
+        ("\"mcpServers\": {}", 1, "outer braces"),
+        ("npx -y hunter2", 1, "must begin with {"),
+        ("{\n# off\n}", 2, "begins with //"),
+        ("{\"a\": 1,\n...\n}", 2, "an example left out"),
+        ("{\"a\": True}", 1, "a word without quotes"),
+        ("{\ncommand: \"x\"}", 2, "expected string"),
+    ] {
+        let error = Document::parse(text).err().unwrap();
+        assert!(error.message.contains(cause), "{text}: {error}");
+        assert!(!error.message.contains("hunter2"), "{error}");
+        assert_eq!(error.line, line, "{text}");
+    }
+}

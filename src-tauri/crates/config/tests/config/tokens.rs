@@ -91,6 +91,122 @@ fn a_placeholder_is_flagged_and_can_be_filled() {
     );
 }
 
+fn stand_ins(entry: &serde_json::Value) -> Vec<Token> {
+    let mut tokens = find_tokens(entry);
+    tokens.retain(|token| token.placeholder);
+    tokens
+}
+
+#[test]
+fn every_stand_in_is_found_and_only_its_own_part_is_filled() {
+    for (written, filled) in [
+        ("<YOUR_TEAM_ID>", "§"),
+        ("--team=<id>", "--team=§"),
+        ("--root=<base>/src", "--root=§/src"),
+        ("https://x/<workspace>/mcp", "https://x/§/mcp"),
+        ("https://your-company.x/{YOUR_ID}", "https://§.x/§"),
+        ("https://x/<ws>/<ws>?key=<key>", "https://x/§/§?key=§"),
+        ("pg://<user>:[YOUR-PASSWORD]@<host>/d", "pg://§:§@§/d"),
+        (
+            "Authorization: Bearer <YOUR TOKEN>",
+            "Authorization: Bearer §",
+        ),
+        ("--token=ghp_<token>", "--token=§"),
+        ("${userHome}/<folder>", "${userHome}/§"),
+        ("YOUR_PROJECT_ID", "§"),
+        ("TEAM_ID_HERE", "§"),
+        ("REPLACE_ME", "§"),
+        ("xxxxxxxx-xxxx-xxxx", "§"),
+        ("/path/to/allowed/dir", "§"),
+        ("/ABSOLUTE/PATH/TO/weather/index.js", "§"),
+        (r"C:\path\to\notes", "§"),
+        ("sqlite:///path/to/a.db", "sqlite://§"),
+        ("type=bind,src=/path/to/a,dst=/a", "type=bind,src=§,dst=/a"),
+        ("/Users/username/Desktop", "/Users/§/Desktop"),
+        (
+            "serve --team <team> <in.txt >log",
+            "serve --team § <in.txt >log",
+        ),
+    ] {
+        let entry = |text| json!({"command": "x", "args": [text], "env": {"A": text}, "cwd": text});
+        let tokens = stand_ins(&entry(written));
+        let fill = |entry, token: &Token| fill_token(&entry, &token.id, "§");
+        let forwards = tokens.iter().fold(entry(written), fill);
+        assert_eq!(forwards, entry(filled), "{tokens:?}");
+        assert_eq!(tokens.iter().rfold(entry(written), fill), forwards);
+    }
+}
+
+#[test]
+fn a_stand_in_that_is_no_token_says_so_and_names_its_place() {
+    let entry =
+        json!({"args": ["<dir>"], "env": {"TEAM": "<YOUR_TEAM_ID>"}, "url": "https://x/<ws>"});
+    let tokens = stand_ins(&entry);
+    assert!(tokens.iter().all(|token| !token.likely));
+    let labels: Vec<_> = tokens.iter().map(|token| &token.label).collect();
+    assert_eq!(labels, ["<dir> in argument 1", "TEAM", "<ws> in url"]);
+    let masked = mask_tokens(&entry, &["url".into(), tokens[2].id.clone()]);
+    assert_eq!(masked["url"], "[secret]");
+}
+
+#[test]
+fn braces_mark_a_stand_in_only_in_the_servers_own_address() {
+    let text = "https://x/{owner}/{{repo}}/${workspaceFolderBasename}";
+    let tokens = stand_ins(&json!({"url": text, "env": {"TEMPLATE": text}}));
+    let labels: Vec<_> = tokens.iter().map(|token| &token.label).collect();
+    assert_eq!(labels, ["{owner} in url", "{{repo}} in url"]);
+}
+
+#[test]
+fn real_values_are_not_taken_for_stand_ins() {
+    for text in [
+        "a < b > c",
+        "sort <in.txt >out.txt 2>&1",
+        "cat <<EOF >a",
+        "diff <(ls a) <(ls b)",
+        "<b>Hello</b>",
+        "<html><body><h1>Hi</h1></body></html>",
+        "<img src=x>",
+        "one <br> two<br>",
+        "<?xml version=\"1.0\"?><config/>",
+        "Ann <ann@a.example>",
+        "Vec<String>",
+        r"(?<year>\d+)",
+        "pkg>=1,<2",
+        "Do your best, and put it in <answer> tags here",
+        "Loading...",
+        "know-your-customer",
+        "@acme/mcp-here",
+        "${env:YOUR_TEAM}",
+        "${keyring:your-app.TOKEN}",
+        "$YOUR_TEAM",
+        "YOUR_NAME=ann",
+        "/srv/path/to/notes",
+        "https://a.example/path/to/mcp",
+        "/tmp/notes.XXXXXX",
+    ] {
+        let entry = json!({"command": "sh", "args": ["-c", text], "env": {"A": text}});
+        assert_eq!(stand_ins(&entry), [], "{text}");
+    }
+    assert_eq!(stand_ins(&json!({"env": {"PASSWORD": "9!<ab>#q"}})), []);
+}
+
+#[test]
+fn a_stand_in_left_in_the_file_is_a_warning_at_its_place() {
+    let text = r#"{"mcpServers": {"a": {"command": "x",
+        "args": ["-v", "<from>:<to>"],
+        "env": {"A.KEY": "<YOUR_KEY>", "B": "real"}}}}"#;
+    let loaded = Settings::parse(text).unwrap();
+    assert_eq!(loaded.settings.entries().len(), 1);
+    let problems: Vec<_> = loaded.problems.iter().map(ToString::to_string).collect();
+    let cure = "still holds a README's stand-in; put your own value there";
+    let expected = [
+        format!(r#"line 2, column 24: server "a": "args.1" {cure}"#),
+        format!(r#"line 3, column 17: server "a": "env.A.KEY" {cure}"#),
+    ];
+    assert_eq!(problems, expected);
+}
+
 #[test]
 fn moving_leaves_references_and_never_overwrites_another_secret() {
     let text = r#"{"routerModel": {"baseUrl": "http://m/v1", "model": "m", "apiKey": "first"},
@@ -146,8 +262,20 @@ proptest! {
     #![proptest_config(crate::seeded(150))]
 
     #[test]
+    fn filling_every_stand_in_leaves_the_rest_as_it_was(
+        parts in prop::collection::vec(("[a-f]{1,4}[/:,]", "<[a-f]{2,4}( id|_ID)?>|YOUR_[A-F]{1,4}", "[/,]é?"), 1..5),
+    ) {
+        let entry = |fill: Option<&str>| {
+            let text = parts.iter().map(|(a, stand_in, b)| format!("{a}{}{b}", fill.unwrap_or(stand_in)));
+            json!({"args": [text.collect::<String>()]})
+        };
+        let filled = stand_ins(&entry(None)).iter().fold(entry(None), |entry, token| fill_token(&entry, &token.id, "1"));
+        prop_assert_eq!(filled, entry(Some("1")));
+    }
+
+    #[test]
     fn whatever_is_moved_comes_back_unchanged(
-        texts in prop::collection::vec(r#"(--|token|key|Bearer |https://|sk-|[=:@/ "'&;é日{}]|[a-z0-9]{1,26}){0,9}"#, 3),
+        texts in prop::collection::vec(r#"(--|token|key|<your key>|/path/to/|Bearer |https://|sk-|[=:@/ "'&;é日{}]|[a-z0-9]{1,26}){0,9}"#, 3),
     ) {
         let scratch = Scratch::with("");
         let entry = json!({"command": texts[0], "args": texts, "env": {"A": texts[1], "A_KEY": texts[2]}});
