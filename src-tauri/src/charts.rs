@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use mcp_router_config::{Config, Edit, ToolMark, searches_tools_itself};
-use mcp_router_telemetry::{Dashboard, Filter, History, Setup, ZonedDateTime, database_in};
+use mcp_router_telemetry::{
+    Dashboard, Filter, History, Overview, Setup, ZonedDateTime, database_in,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tauri::{Emitter, Manager, State, WebviewWindow};
@@ -15,7 +17,7 @@ use crate::shell::Shell;
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Activity {
-    dashboard: Dashboard,
+    overview: Overview,
     recording: bool,
     /// The hosts in the history that search tools themselves, so that nothing is saved in them.
     searching_hosts: Vec<String>,
@@ -40,14 +42,14 @@ pub async fn activity(shell: State<'_, Shell>, filter: Filter) -> Result<Activit
         let config = shell.engine.config();
         let history = History::new(database_in(&shell.paths.data_dir))
             .with_searching_hosts(searches_tools_itself);
-        let dashboard = history.dashboard(&filter, &setup(&config), &ZonedDateTime::now())?;
-        let mut searching_hosts = dashboard.known_hosts.clone();
+        let overview = history.overview(&filter, &setup(&config), &ZonedDateTime::now())?;
+        let mut searching_hosts = overview.dashboard.known_hosts.clone();
         searching_hosts.retain(|host| searches_tools_itself(host));
         Ok::<_, Failure>(Activity {
             searching_hosts,
             recording: config.telemetry.enabled,
-            always_included: always_included(&dashboard, &config),
-            dashboard,
+            always_included: always_included(&overview.dashboard, &config),
+            overview,
         })
     };
     shell.blocking(read).await
@@ -56,7 +58,7 @@ pub async fn activity(shell: State<'_, Shell>, filter: Filter) -> Result<Activit
 #[tauri::command]
 pub async fn apply_remedy(shell: State<'_, Shell>, remedy: Remedy) -> Result<(), Failure> {
     shell
-        .change(|shell| shell.file.edit(&[remedy.into()]))
+        .change(|shell| shell.editor.edit(&[remedy.into()]))
         .await
 }
 

@@ -143,6 +143,42 @@ fn it_follows_real_traffic_with_the_same_numbers_as_the_command() {
 }
 
 #[test]
+fn refused_and_cancelled_calls_are_charted_as_such() {
+    let home = Home::new();
+    home.add(Mock::new("notes").probes(&["hold", "whoami"]));
+    home.set("confirmTools", json!(["notes__whoami"]));
+    let limits = json!({"name": "rate-limit", "defaultLimit": 1});
+    home.set("plugins", json!([limits]));
+    let desktop = Desktop::new(&home);
+    let (_app, window) = desktop.open();
+    let declines = Client::new().answers("elicitation/create", json!({"action": "decline"}));
+    let host = home.host_as(declines).settled();
+
+    host.call("find_tools", json!({"query": "echo"}));
+    host.call("notes__echo", json!({"text": "hi"})).result();
+    // By a plugin, by the user, and by the policy for tools that are not read-only.
+    host.call("notes__echo", json!({"text": "hi"})).failure();
+    host.call("notes__whoami", json!({})).failure();
+    (host.call("call_read_tool", json!({"name": "notes__hold"}))).failure();
+    let held = host.start_call("notes__hold", json!({"gate": "never"}));
+    wait_until("the call has arrived", || {
+        home.events("notes", "tools/call").len() == 2
+    });
+    host.notify("notifications/cancelled", json!({"requestId": held.id}));
+    assert_eq!(count(&events(&home, 5), "outcome", json!("refused")), 3);
+
+    window.click("Activity");
+    window.switch_to(TITLE);
+    let legend = "Without error 1 Errors 0 Refused 3 Cancelled 1";
+    sees_in(&window, "Tool calls", legend);
+    sees_in(&window, "Servers and tools", "notes 5 0 3");
+    window.click_in("Servers and tools", "notes");
+    sees_in(&window, "Servers and tools", "echo 2 0 1");
+    window.click_in("Recent decisions", "echo");
+    window.sees("2 calls · 1 refused · 1 cancelled");
+}
+
+#[test]
 fn advice_names_the_failing_server_and_its_button_opens_it() {
     let home = two_servers();
     let desktop = Desktop::new(&home);
@@ -213,4 +249,19 @@ fn each_piece_of_advice_goes_once_its_button_has_changed_the_config() {
         });
         window.sees_no(button);
     }
+
+    // Errors bring the advice back, beside a chart that still has the earlier time-outs.
+    for _ in 0..10 {
+        recorder.record(RoutingEvent {
+            time: Timestamp::now(),
+            fallback_reason: FallbackReason::LlmError,
+            llm_router_latency_ms: Some(5.0),
+            ..RoutingEvent::default()
+        });
+    }
+    wait_until("the history is written", || recorder.flush());
+    window.click("1 hour");
+    sees_in(&window, "Fallbacks", "Model timed out 60 Model failed 10");
+    window.sees("had 60 time-outs and 10 errors");
+    window.sees("shorter limit accounts for 60 time-outs. Check its address");
 }

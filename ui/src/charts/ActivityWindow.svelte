@@ -14,9 +14,10 @@
   import TimeChart from "./TimeChart.svelte";
   import Toolbar from "./Toolbar.svelte";
   import { feed } from "./feed.svelte";
-  import { CHARTS } from "./series";
+  import { CHARTS, timelineOf } from "./series";
 
-  const dashboard = $derived(feed.activity?.dashboard);
+  const overview = $derived(feed.activity?.overview);
+  const dashboard = $derived(overview?.dashboard);
   const searchingHosts = $derived(
     (feed.activity?.searchingHosts ?? []).filter((host) => host === (feed.filter.host ?? host)),
   );
@@ -85,21 +86,23 @@
           </Button>
         </EmptyState>
       </div>
-    {:else if dashboard}
+    {:else if overview && dashboard}
+      {const { stopped, earlierTimeouts } = $derived(overview)}
+      {const timeline = $derived(timelineOf(overview))}
       <div class="stack">
         <Headline summary={dashboard.summary} {searchingHosts} />
         {#each dashboard.advice as advice (advice.kind)}
-          <AdviceNotice {advice} />
+          <AdviceNotice {advice} {earlierTimeouts} />
         {/each}
         <div class="charts">
           {#each CHARTS as chart (chart.title)}
-            <TimeChart {chart} {dashboard} />
+            <TimeChart {chart} {timeline} />
           {/each}
         </div>
       </div>
-      <ServerTable servers={dashboard.summary.servers} />
+      <ServerTable servers={dashboard.summary.servers} {stopped} />
       <MissedTools servers={dashboard.summary.servers} />
-      <RecentDecisions decisions={dashboard.recent} />
+      <RecentDecisions decisions={dashboard.recent} {stopped} />
     {/if}
   </div>
 </main>

@@ -9,7 +9,7 @@
   /** More unused servers than this wait their turn, so that the charts stay in sight. */
   const UNUSED_SHOWN = 2;
 
-  const { advice }: { advice: Advice } = $props();
+  const { advice, earlierTimeouts }: { advice: Advice; earlierTimeouts: number } = $props();
 </script>
 
 {#if advice.kind === "routerModelFails"}
@@ -17,7 +17,10 @@
   <Notice tone="warning" title="The router model often gives no answer">
     In {counted(asked, "request")} it had {counted(timeouts, "time-out")} and
     {counted(errors, "error")}.
-    {#if timeouts > 0}
+    {#if earlierTimeouts > 0}
+      An earlier, shorter limit accounts for {counted(earlierTimeouts, "time-out")}.
+    {/if}
+    {#if timeouts > earlierTimeouts}
       Use a faster model, or a longer router time-out. The tool call time-out plays no part.
     {:else}
       Check its address and key, or use another model.
@@ -43,8 +46,8 @@
 {:else if advice.kind === "routingSavesLittle"}
   {const servers = $derived(advice.threshold)}
   <Notice tone="accent" title="Picking servers saves little">
-    It leaves out only {advice.percentSaved}% of the tokens. With a higher threshold the router
-    skips that step.
+    In the decisions that picked servers, only {advice.percentSaved}% of the tokens were left out.
+    With a higher threshold the router skips that step.
     {#snippet actions()}
       <Button onclick={() => feed.apply({ kind: "threshold", servers })}>
         Raise threshold to {servers}

@@ -6,13 +6,19 @@
   import Group from "../components/Group.svelte";
   import Notice from "../components/Notice.svelte";
   import Row from "../components/Row.svelte";
-  import type { CallsAfter, RecentDecision } from "../generated";
+  import type { CallsAfter, RecentDecision, StoppedCalls } from "../generated";
   import AlwaysInclude from "./AlwaysInclude.svelte";
+  import { endingsOf } from "./endings";
   import { feed } from "./feed.svelte";
   import { count, counted, dayAndClock, duration } from "./format";
   import { DOORS, FALLBACKS, kindOf, missingQuery } from "./labels";
 
-  const { decision, onclose }: { decision: RecentDecision; onclose: () => void } = $props();
+  interface Props {
+    decision: RecentDecision;
+    stopped: StoppedCalls[];
+    onclose: () => void;
+  }
+  const { decision, stopped, onclose }: Props = $props();
   const { event, calls } = $derived(decision);
   const usage = $derived(event.llmRouterUsage);
 
@@ -47,10 +53,17 @@
   }
 
   function describe(call: CallsAfter): string {
+    const { errors, refused, cancelled } = endingsOf(
+      call,
+      stopped,
+      (row) => row.decision === decision.id && row.server === call.server && row.tool === call.tool,
+    );
     return joined(
       call.server,
       counted(call.count, "call"),
-      call.errors > 0 && counted(call.errors, "error"),
+      errors > 0 && counted(errors, "error"),
+      refused > 0 && `${count(refused)} refused`,
+      cancelled > 0 && `${count(cancelled)} cancelled`,
       call.rank !== null && `rank ${call.rank}`,
     );
   }

@@ -2,16 +2,19 @@
 <script lang="ts">
   import Badge from "../components/Badge.svelte";
   import Group from "../components/Group.svelte";
-  import type { RecentDecision } from "../generated";
+  import type { RecentDecision, StoppedCalls } from "../generated";
   import DecisionDetail from "./DecisionDetail.svelte";
   import { count, duration, moment } from "./format";
   import { FALLBACKS, kindOf, missingQuery } from "./labels";
 
-  const { decisions }: { decisions: RecentDecision[] } = $props();
+  const { decisions, stopped }: { decisions: RecentDecision[]; stopped: StoppedCalls[] } = $props();
 
-  let opened = $state.raw<RecentDecision>();
+  let opened = $state.raw<{ decision: RecentDecision; stopped: StoppedCalls[] }>();
   // It follows new calls, and stays open after newer decisions have pushed it off the table.
-  const detail = $derived(opened && (decisions.find(({ id }) => id === opened?.id) ?? opened));
+  const detail = $derived.by(() => {
+    const decision = decisions.find(({ id }) => id === opened?.decision.id);
+    return decision ? { decision, stopped } : opened;
+  });
 </script>
 
 {#if decisions.length > 0}
@@ -30,7 +33,7 @@
       <tbody>
         {#each decisions as decision (decision.id)}
           {const { event, calls } = $derived(decision)}
-          <tr class="opens" onclick={() => (opened = decision)}>
+          <tr class="opens" onclick={() => (opened = { decision, stopped })}>
             <td class="muted">{moment(event.time)}</td>
             <th scope="row">
               <button class="inline" aria-haspopup="dialog">
@@ -55,7 +58,7 @@
 {/if}
 
 {#if detail}
-  <DecisionDetail decision={detail} onclose={() => (opened = undefined)} />
+  <DecisionDetail {...detail} onclose={() => (opened = undefined)} />
 {/if}
 
 <style>

@@ -3,12 +3,11 @@
   import { untrack } from "svelte";
   import { MediaQuery } from "svelte/reactivity";
   import uPlot from "uplot";
-  import type { Dashboard } from "../generated";
   import { count, day, dayAndClock, duration } from "./format";
   import { DAY_SECONDS, PLOT_HEIGHT, plotData, plotOptions } from "./plot";
-  import type { Chart, Figures, Series } from "./series";
+  import type { Chart, Figures, Series, Timeline } from "./series";
 
-  const { chart, dashboard }: { chart: Chart; dashboard: Dashboard } = $props();
+  const { chart, timeline }: { chart: Chart; timeline: Timeline } = $props();
   const dark = new MediaQuery("prefers-color-scheme: dark");
 
   let width = $state(0);
@@ -16,12 +15,12 @@
   let plot = $state.raw<uPlot>();
 
   const bars = $derived(chart.unit !== "time");
-  const { timeline, periodSeconds, summary } = $derived(dashboard);
-  const shown = $derived(chart.series.filter((one) => !one.optional || one.value(summary)));
-  const isEmpty = $derived(!chart.series.some((one) => one.value(summary)));
-  const data = $derived(plotData(dashboard, chart.series, bars));
+  const { periods, periodSeconds, total } = $derived(timeline);
+  const shown = $derived(chart.series.filter((one) => !one.optional || one.value(total)));
+  const isEmpty = $derived(!chart.series.some((one) => one.value(total)));
+  const data = $derived(plotData(timeline, chart.series, bars));
   const size = $derived({ width, height: PLOT_HEIGHT });
-  const period = $derived(pointedAt === undefined ? undefined : timeline[pointedAt]);
+  const period = $derived(pointedAt === undefined ? undefined : periods[pointedAt]);
   const axis = $derived(`${bars ? chart.unit : "percentiles"} per ${periodName(periodSeconds)}`);
 
   function draw(target: HTMLElement) {
@@ -34,7 +33,7 @@
   $effect(() => plot?.setSize(size));
 
   function move(event: KeyboardEvent) {
-    const last = timeline.length - 1;
+    const last = periods.length - 1;
     const from = pointedAt ?? last;
     const to = { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: last }[event.key];
     if (to === undefined) return;
@@ -83,12 +82,12 @@
       tabindex="0"
       aria-label="Period of {chart.title}"
       aria-valuemin="0"
-      aria-valuemax={timeline.length - 1}
-      aria-valuenow={pointedAt ?? timeline.length - 1}
+      aria-valuemax={periods.length - 1}
+      aria-valuenow={pointedAt ?? periods.length - 1}
       style:height="{PLOT_HEIGHT}px"
       bind:clientWidth={width}
       onkeydown={move}
-      onfocus={() => (pointedAt ??= timeline.length - 1)}
+      onfocus={() => (pointedAt ??= periods.length - 1)}
       onblur={() => (pointedAt = undefined)}
     >
       {#key dark.current}
@@ -97,9 +96,9 @@
       {#if period && pointedAt !== undefined}
         <div class="periods">
           <div
-            class={["period", pointedAt * 2 < timeline.length ? "early" : "late"]}
-            style:left="{(100 * pointedAt) / timeline.length}%"
-            style:width="{100 / timeline.length}%"
+            class={["period", pointedAt * 2 < periods.length ? "early" : "late"]}
+            style:left="{(100 * pointedAt) / periods.length}%"
+            style:width="{100 / periods.length}%"
           >
             <div class="tooltip small" role="status">
               <strong>{periodLabel(period.start)}</strong>
@@ -109,7 +108,7 @@
         </div>
       {/if}
     </div>
-    <ul class="legend small">{@render values(summary)}</ul>
+    <ul class="legend small">{@render values(total)}</ul>
   {/if}
 </section>
 

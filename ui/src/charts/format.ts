@@ -30,8 +30,9 @@ export function counted(value: number, noun: string, plural = `${noun}s`): strin
   return `${count(value)} ${value === 1 ? noun : plural}`;
 }
 
+/** Rounded down, so that 100% means all. */
 export function percent(part: number, total: number): string {
-  return total > 0 ? share.format(part / total) : NO_VALUE;
+  return total > 0 ? share.format(Math.floor((1000 * part) / total) / 1000) : NO_VALUE;
 }
 
 export function duration(ms: number | null | undefined): string {

@@ -1,8 +1,7 @@
 /** Turns a chart's series into uPlot's data and options. */
 import uPlot from "uplot";
-import type { Dashboard } from "../generated";
 import { clock, compact, day, duration } from "./format";
-import type { Series } from "./series";
+import type { Series, Timeline } from "./series";
 
 export const PLOT_HEIGHT = 156;
 export const DAY_SECONDS = 86_400;
@@ -14,11 +13,11 @@ const WHOLE_STEPS = Array.from({ length: 12 }, (_, power) => 10 ** power).flatMa
 ]);
 
 /** Each value sits in the middle of its period. Bars hold running sums, the tallest first. */
-export function plotData(dashboard: Dashboard, series: Series[], bars: boolean): uPlot.AlignedData {
-  const { timeline, periodSeconds } = dashboard;
-  const middles = timeline.map((period) => period.start + periodSeconds / 2);
+export function plotData(timeline: Timeline, series: Series[], bars: boolean): uPlot.AlignedData {
+  const { periods, periodSeconds } = timeline;
+  const middles = periods.map((period) => period.start + periodSeconds / 2);
   const columns = series.map((one, index) =>
-    timeline.map((period) => {
+    periods.map((period) => {
       if (!bars) return one.value(period) ?? null;
       if (!one.value(period)) return null;
       return series.slice(0, index + 1).reduce((sum, below) => sum + (below.value(period) ?? 0), 0);

@@ -1,9 +1,28 @@
 /** What each chart shows. */
-import type { FallbackReason, Period } from "../generated";
+import type { FallbackReason, Overview, Period } from "../generated";
+import { type Endings, endingsOf } from "./endings";
 import { FALLBACKS } from "./labels";
 
 /** A period, or the whole range. */
-export type Figures = Pick<Period, "decisions" | "calls">;
+export interface Figures extends Pick<Period, "decisions"> {
+  calls: Endings;
+}
+
+export interface Timeline {
+  periods: (Figures & Pick<Period, "start">)[];
+  periodSeconds: number;
+  total: Figures;
+}
+
+export function timelineOf({ dashboard, stopped }: Overview): Timeline {
+  const { timeline, periodSeconds, summary } = dashboard;
+  const periods = timeline.map((period, index) => ({
+    ...period,
+    calls: endingsOf(period.calls, stopped, (row) => row.period === index),
+  }));
+  const total = { decisions: summary.decisions, calls: endingsOf(summary.calls, stopped) };
+  return { periods, periodSeconds, total };
+}
 
 export interface Series {
   label: string;
@@ -71,8 +90,10 @@ export const CHARTS: Chart[] = [
     unit: "calls",
     empty: "No calls in this range",
     series: [
-      { label: "Without error", colour: "blue", value: (it) => it.calls.count - it.calls.errors },
+      { label: "Without error", colour: "blue", value: (it) => it.calls.succeeded },
       { label: "Errors", colour: "red", value: (it) => it.calls.errors },
+      { label: "Refused", colour: "amber", optional: true, value: (it) => it.calls.refused },
+      { label: "Cancelled", colour: "grey", optional: true, value: (it) => it.calls.cancelled },
     ],
   },
   {

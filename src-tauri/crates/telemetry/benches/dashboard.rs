@@ -41,8 +41,7 @@ fn dashboard(criterion: &mut Criterion) {
         };
         group.bench_function(name, |bencher| {
             bencher.iter(|| {
-                let dashboard =
-                    history.dashboard(&filter, &Setup::default(), &ZonedDateTime::now());
+                let dashboard = history.overview(&filter, &Setup::default(), &ZonedDateTime::now());
                 serde_json::to_string(&dashboard.unwrap()).unwrap()
             });
         });

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use jiff::{Timestamp, ZonedDateTime};
 use rusqlite::Connection;
 
-use crate::report::{self, Dashboard, Filter, SearchesItself, Setup, Summary};
+use crate::report::{self, Dashboard, Filter, Overview, SearchesItself, Setup, Summary};
 use crate::store::{self, rows};
 use crate::{Event, TelemetryError, export};
 
@@ -39,15 +39,25 @@ impl History {
         self.read(|connection| report::hosts(connection, since))
     }
 
-    /// Everything that the charts window shows. Periods follow the time zone of `now`.
+    /// The main part of the [`overview`](Self::overview).
     pub fn dashboard(
         &self,
         filter: &Filter,
         setup: &Setup,
         now: &ZonedDateTime,
     ) -> Result<Dashboard, TelemetryError> {
+        Ok(self.overview(filter, setup, now)?.dashboard)
+    }
+
+    /// Everything that the charts window shows. Periods follow the time zone of `now`.
+    pub fn overview(
+        &self,
+        filter: &Filter,
+        setup: &Setup,
+        now: &ZonedDateTime,
+    ) -> Result<Overview, TelemetryError> {
         self.read(|connection| {
-            report::dashboard(connection, filter, setup, now, self.searches_itself)
+            report::overview(connection, filter, setup, now, self.searches_itself)
         })
     }
 

@@ -73,18 +73,24 @@ pub(super) fn give(
 
 fn router_model_fails(decisions: &Decisions, setup: &Setup) -> Option<Advice> {
     let limit = u32::try_from(setup.router_timeout_ms?).unwrap_or(u32::MAX);
-    // Time-outs under an earlier, shorter limit say nothing against this one.
-    let waits = decisions.evidence.timeouts_ms.iter();
-    let timeouts = waits.filter(|ms| **ms >= f64::from(limit) * 0.9).count() as u32;
+    let timeouts = count(decisions, FallbackReason::LlmTimeout);
+    let at_this_limit = timeouts - earlier_timeouts(decisions, setup);
     let errors = count(decisions, FallbackReason::LlmError);
     let asked = decisions.total.model_calls;
     let longer = limit.saturating_mul(2).min(LONGEST_TIMEOUT_MS);
-    are_many(timeouts + errors, asked).then_some(Advice::RouterModelFails {
+    are_many(at_this_limit + errors, asked).then_some(Advice::RouterModelFails {
         timeouts,
         errors,
         asked,
-        longer_timeout_ms: (timeouts > 0 && longer > limit).then_some(longer),
+        longer_timeout_ms: (at_this_limit > 0 && longer > limit).then_some(longer),
     })
+}
+
+/// Time-outs under an earlier, shorter limit are charted, but say nothing against this one.
+pub(super) fn earlier_timeouts(decisions: &Decisions, setup: &Setup) -> u32 {
+    let limit = setup.router_timeout_ms.unwrap_or_default() as f64;
+    let waits = decisions.evidence.timeouts_ms.iter();
+    waits.filter(|ms| **ms < limit * 0.9).count() as u32
 }
 
 fn picked_servers_fail(decisions: &Decisions) -> Option<Advice> {

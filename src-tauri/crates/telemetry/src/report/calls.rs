@@ -26,10 +26,27 @@ pub struct ToolCalls {
     pub calls: CallFigures,
 }
 
+/// The calls to one tool that were stopped on purpose, in one period and after one decision.
+/// [`CallFigures`] has them in its `count`, and not in its `errors`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[non_exhaustive]
+pub struct StoppedCalls {
+    /// The period's place in the timeline.
+    pub period: usize,
+    pub server: String,
+    pub tool: String,
+    /// The `id` of the recent decision that they followed, if any.
+    #[ts(type = "number | null")]
+    pub decision: Option<i64>,
+    pub refused: u32,
+    pub cancelled: u32,
+}
+
 pub(super) struct Calls {
     pub total: CallFigures,
     pub by_period: Vec<CallFigures>,
     pub servers: Vec<ServerCalls>,
+    pub stopped: Vec<StoppedCalls>,
 }
 
 /// One call, borrowed from its row.
@@ -39,7 +56,7 @@ pub(super) struct Sample<'a> {
     pub server: &'a str,
     pub tool: &'a str,
     pub duration_ms: f64,
-    pub error: bool,
+    pub outcome: CallOutcome,
     pub missed: bool,
     pub rank: Option<u32>,
 }
@@ -65,6 +82,7 @@ pub(super) fn scan(
     let mut total = Tally::default();
     let mut by_period = vec![Tally::default(); periods.count];
     let mut by_tool: BTreeMap<String, BTreeMap<String, Tally>> = BTreeMap::new();
+    let mut stopped = BTreeMap::<_, (u32, u32)>::new();
     while let Some(row) = rows.next()? {
         let call = Sample {
             time: row.get(0)?,
@@ -72,12 +90,13 @@ pub(super) fn scan(
             server: row.get_ref(2)?.as_str()?,
             tool: row.get_ref(3)?.as_str()?,
             duration_ms: row.get(4)?,
-            error: row.get::<_, CallOutcome>(5)?.is_error(),
+            outcome: row.get(5)?,
             missed: !row.get::<_, bool>(6)?,
             rank: row.get(7)?,
         };
         total.add(&call);
-        by_period[periods.index_of(call.time)].add(&call);
+        let period = periods.index_of(call.time);
+        by_period[period].add(&call);
         // Looked up before it is inserted, so that only a tool's first call allocates its names.
         let tools = by_tool.get_mut(call.server);
         match tools.and_then(|tools| tools.get_mut(call.tool)) {
@@ -87,11 +106,38 @@ pub(super) fn scan(
                 tools.entry(call.tool.to_owned()).or_default().add(&call);
             }
         }
-        recent::attach(recent, &call);
+        let decision = recent::attach(recent, &call);
+        let place = || {
+            (
+                period,
+                call.server.to_owned(),
+                call.tool.to_owned(),
+                decision,
+            )
+        };
+        match call.outcome {
+            CallOutcome::Refused => stopped.entry(place()).or_default().0 += 1,
+            CallOutcome::Cancelled => stopped.entry(place()).or_default().1 += 1,
+            _ => {}
+        }
     }
     let mut servers: Vec<_> = by_tool.into_iter().map(server_calls).collect();
     servers.sort_by_key(|server| Reverse(server.calls.count));
+    let stopped =
+        stopped
+            .into_iter()
+            .map(
+                |((period, server, tool, decision), (refused, cancelled))| StoppedCalls {
+                    period,
+                    server,
+                    tool,
+                    decision,
+                    refused,
+                    cancelled,
+                },
+            );
     Ok(Calls {
+        stopped: stopped.collect(),
         total: total.finish(),
         by_period: by_period.into_iter().map(Tally::finish).collect(),
         servers,
@@ -117,9 +163,12 @@ fn server_calls((server, tallies): (String, BTreeMap<String, Tally>)) -> ServerC
 impl Tally {
     fn add(&mut self, call: &Sample<'_>) {
         self.figures.count += 1;
-        self.figures.errors += u32::from(call.error);
+        self.figures.errors += u32::from(call.outcome.is_error());
         self.figures.misses += u32::from(call.missed);
-        self.latencies.push(call.duration_ms);
+        // A refused call never reached its server: it took no time, or the user's.
+        if call.outcome != CallOutcome::Refused {
+            self.latencies.push(call.duration_ms);
+        }
     }
 
     fn absorb(&mut self, other: &Self) {

@@ -42,6 +42,7 @@ pub struct CallFigures {
     pub errors: u32,
     /// Calls to a tool that had not been offered.
     pub misses: u32,
+    /// Of the calls that were not refused.
     pub latency: Option<Percentiles>,
 }
 

@@ -15,7 +15,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub use advice::{Advice, Setup};
-pub use calls::{ServerCalls, ToolCalls};
+pub use calls::{ServerCalls, StoppedCalls, ToolCalls};
 pub use figures::{CallFigures, DecisionFigures, Percentiles};
 pub use recent::{CallsAfter, Decision};
 pub use scope::{Filter, Range};
@@ -50,6 +50,17 @@ pub struct Dashboard {
     pub known_servers: Vec<String>,
 }
 
+/// A [`Dashboard`], with the figures that it has no place for.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Overview {
+    pub dashboard: Dashboard,
+    pub stopped: Vec<StoppedCalls>,
+    /// How many of the router model's time-outs came under a shorter limit than the present one.
+    pub earlier_timeouts: u32,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Period {
@@ -75,18 +86,19 @@ pub(crate) fn summary(
     })
 }
 
-pub(crate) fn dashboard(
+pub(crate) fn overview(
     connection: &Connection,
     filter: &Filter,
     setup: &Setup,
     now: &ZonedDateTime,
     searches_itself: SearchesItself,
-) -> rusqlite::Result<Dashboard> {
+) -> rusqlite::Result<Overview> {
     let (scope, periods) = filter.at(now);
     let mut recent = recent::latest(connection, &scope)?;
     let decisions = decisions::scan(connection, &scope, periods, searches_itself)?;
     let calls = calls::scan(connection, &scope, periods, &mut recent)?;
-    Ok(Dashboard {
+    let earlier_timeouts = advice::earlier_timeouts(&decisions, setup);
+    let dashboard = Dashboard {
         advice: advice::give(connection, &decisions, setup, now.timestamp())?,
         summary: Summary {
             decisions: decisions.total,
@@ -106,6 +118,11 @@ pub(crate) fn dashboard(
         recent,
         known_hosts: names(connection, "kind = 'host'")?,
         known_servers: names(connection, "kind <> 'host'")?,
+    };
+    Ok(Overview {
+        dashboard,
+        stopped: calls.stopped,
+        earlier_timeouts,
     })
 }
 

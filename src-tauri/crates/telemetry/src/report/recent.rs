@@ -64,36 +64,33 @@ pub(super) fn latest(
         .collect()
 }
 
-pub(super) fn attach(newest_first: &mut [Decision], call: &Sample<'_>) {
+/// Gives the id of the decision that the call followed.
+pub(super) fn attach(newest_first: &mut [Decision], call: &Sample<'_>) -> Option<i64> {
     let began = call.time - (call.duration_ms * 1000.0) as i64;
-    if newest_first
-        .last()
-        .is_none_or(|oldest| began < oldest.in_force.start)
-    {
-        return;
+    if began < newest_first.last()?.in_force.start {
+        return None;
     }
-    let Some(Decision { calls, .. }) = newest_first
+    let Decision { id, calls, .. } = newest_first
         .iter_mut()
-        .find(|it| it.in_force.contains(&began) && it.event.host == call.host)
-    else {
-        return;
-    };
+        .find(|it| it.in_force.contains(&began) && it.event.host == call.host)?;
+    let errors = u32::from(call.outcome.is_error());
     match calls
         .iter_mut()
         .find(|it| it.tool == call.tool && it.server == call.server)
     {
         Some(earlier) => {
             earlier.count += 1;
-            earlier.errors += u32::from(call.error);
+            earlier.errors += errors;
             earlier.missed |= call.missed;
         }
         None => calls.push(CallsAfter {
             server: call.server.to_owned(),
             tool: call.tool.to_owned(),
             count: 1,
-            errors: u32::from(call.error),
+            errors,
             rank: call.rank,
             missed: call.missed,
         }),
     }
+    Some(*id)
 }

@@ -61,6 +61,29 @@ fn a_failing_router_model() {
 }
 
 #[test]
+fn time_outs_under_an_earlier_limit_are_counted_as_charted_and_ask_for_no_longer_one() {
+    let scratch = Scratch::new();
+    scratch.record(repeat_n(routed(FallbackReason::LlmTimeout), 6));
+    scratch.record(repeat_n(routed(FallbackReason::LlmError), 5));
+    let raised = Setup {
+        router_timeout_ms: Some(7000),
+        ..setup()
+    };
+    let history = scratch.history();
+    let overview = history.overview(&Filter::default(), &raised, &ZonedDateTime::now());
+    let overview = overview.unwrap();
+
+    let expected = Advice::RouterModelFails {
+        timeouts: overview.dashboard.summary.decisions.fallbacks[&FallbackReason::LlmTimeout],
+        errors: 5,
+        asked: 11,
+        longer_timeout_ms: None,
+    };
+    assert_eq!(overview.dashboard.advice, [expected]);
+    assert_eq!(overview.earlier_timeouts, 6);
+}
+
+#[test]
 fn failing_servers_name_the_worst_and_never_the_threshold() {
     let scratch = Scratch::new();
     let failed = |reason, server: &str| RoutingEvent {

@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use jiff::tz::{self, TimeZone};
 use mcp_router_telemetry::{
     CallEvent, CallFigures, DecisionFigures, Door, Event, Filter, Percentiles, Range, RoutingEvent,
-    Setup, Timestamp, ZonedDateTime,
+    Setup, StoppedCalls, Timestamp, ZonedDateTime,
 };
 use serde_json::{Value, json};
 
@@ -53,17 +53,22 @@ fn expected(events: &[&Value]) -> (DecisionFigures, CallFigures) {
         model_output_tokens: sum("/llmRouterUsage/outputTokens") as i64,
     };
     let errors = ["tool_error", "failed", "timeout"];
+    let sent = only(&calls, |it| it["outcome"] != "refused");
     let calls = CallFigures {
         count: calls.len() as u32,
         errors: count(&|it| errors.iter().any(|error| it["outcome"] == *error)),
         misses: count(&|it| it["offered"] == false),
-        latency: percentiles(&calls, "durationMs"),
+        latency: percentiles(&sent, "durationMs"),
     };
     (decisions, calls)
 }
 
 fn only<'a>(events: &[&'a Value], keep: impl Fn(&Value) -> bool) -> Vec<&'a Value> {
     events.iter().copied().filter(|it| keep(it)).collect()
+}
+
+fn stopped_among(events: &[&Value]) -> [u32; 2] {
+    ["refused", "cancelled"].map(|outcome| only(events, |it| it["outcome"] == outcome).len() as u32)
 }
 
 fn time(event: &Value) -> Timestamp {
@@ -93,7 +98,12 @@ fn totals_periods_and_tools_agree_with_the_events_under_every_filter() {
             server: server.map(String::from),
         };
         let history = scratch.history();
-        let found = history.dashboard(&filter, &Setup::default(), &now).unwrap();
+        let overview = history.overview(&filter, &Setup::default(), &now).unwrap();
+        let stopped = |keep: &dyn Fn(&StoppedCalls) -> bool| {
+            let rows = overview.stopped.iter().filter(|row| keep(row));
+            rows.fold([0, 0], |[a, b], row| [a + row.refused, b + row.cancelled])
+        };
+        let found = overview.dashboard;
         let events = only(&lines, |it| {
             let mut servers = it["servers"].as_array().into_iter().flatten();
             time(it) >= now.timestamp() - length
@@ -104,10 +114,11 @@ fn totals_periods_and_tools_agree_with_the_events_under_every_filter() {
         assert!(!events.is_empty());
         let summary = found.summary;
         assert_eq!((summary.decisions, summary.calls), expected(&events));
-        for period in found.timeline {
+        for (index, period) in found.timeline.into_iter().enumerate() {
             let seconds = period.start..period.start + i64::from(found.period_seconds);
             let events = only(&events, |it| seconds.contains(&time(it).as_second()));
             assert_eq!((period.decisions, period.calls), expected(&events));
+            assert_eq!(stopped(&|row| row.period == index), stopped_among(&events));
         }
         for server in summary.servers {
             let events = only(&events, |it| it["server"] == server.server);
@@ -115,6 +126,8 @@ fn totals_periods_and_tools_agree_with_the_events_under_every_filter() {
             for tool in server.tools {
                 let events = only(&events, |it| it["tool"] == tool.tool);
                 assert_eq!(tool.calls, expected(&events).1);
+                let found = stopped(&|row| row.server == server.server && row.tool == tool.tool);
+                assert_eq!(found, stopped_among(&events));
             }
         }
         assert_eq!(found.known_hosts, ["claude-code", "cursor", "vscode"]);
