@@ -83,3 +83,28 @@ fn the_route_command_is_recorded_with_no_engine_running() {
     home.run(&["route", DEPLOY]).success();
     assert_has(&decision(&home, DEPLOY), json!({"door": "route"}));
 }
+
+#[test]
+fn route_names_the_tools_that_it_counts_and_eval_gains_nothing_by_a_pin() {
+    let home = three_servers();
+    home.set("maxTools", json!(5));
+    home.set("alwaysInclude", json!(["weather__forecast"]));
+    let shown = json!(["vercel__deploy", "weather__forecast"]);
+
+    for limit in ["2", "15"] {
+        let route = home.run(&["route", DEPLOY, "--json", "-n", limit]);
+        let explained = route.success().json();
+        let tools = explained["tools"].as_array().unwrap().iter();
+        let listed: Vec<_> = tools.filter(|tool| tool["listed"] == true).collect();
+        let names: Vec<_> = listed.iter().map(|tool| &tool["name"]).collect();
+        assert_eq!(json!(names), shown);
+        assert_eq!(listed[1]["reasons"], json!(["pinned"]));
+        let counted = json!({"toolsShown": 2, "topTools": shown});
+        assert_has(&explained["decision"], counted);
+    }
+
+    let case = json!({"query": DEPLOY, "expected": ["weather__forecast"]});
+    let cases = home.write("cases.jsonl", case.to_string());
+    let report = home.run(&["eval", cases.to_str().unwrap(), "--json"]);
+    assert_eq!(report.json()["misses"].as_array().unwrap().len(), 1);
+}

@@ -1,6 +1,7 @@
 <!-- @component Type a request, and see what routing makes of it. -->
 <script lang="ts">
   import FlaskConical from "@lucide/svelte/icons/flask-conical";
+  import { untrack } from "svelte";
   import { api } from "../app/api";
   import { app } from "../app/state.svelte";
   import Button from "../components/Button.svelte";
@@ -11,24 +12,41 @@
   import { dialogs } from "../servers/dialogs.svelte";
   import Ranking from "./Ranking.svelte";
 
+  const MOST_EXPLAINED = 100;
+  const RUNNERS_UP = 5;
+
   let query = $state("");
   let busy = $state(false);
   let explanation = $state.raw<Explanation>();
+  let asked: { query: string } | undefined;
 
-  // On Enter only: each request may cost a call to the router model.
-  async function route(event: SubmitEvent) {
-    event.preventDefault();
+  async function route(query: string) {
+    const request = (asked = { query });
     busy = true;
     try {
-      explanation = await api.explain(query, Math.min(app.config.maxTools, 100));
+      const limit = Math.min(app.config.maxTools, MOST_EXPLAINED) + RUNNERS_UP;
+      const answer = await api.explain(query, limit);
+      if (request === asked) explanation = answer;
     } finally {
-      busy = false;
+      if (request === asked) busy = false;
     }
   }
+
+  // On Enter only: each request may cost a call to the router model.
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    return route(query);
+  }
+
+  // A pin changes what is shown, whether it was set here, undone, or written in the file.
+  const pins = $derived(JSON.stringify(app.config.alwaysInclude));
+  $effect(() => {
+    if (pins) untrack(() => asked && void route(asked.query));
+  });
 </script>
 
 <Page title="Playground" description="See which tools a request gets, and why. No tool is called.">
-  <form class="inline" onsubmit={route}>
+  <form class="inline" onsubmit={submit}>
     <input
       class="grow"
       aria-label="Request"

@@ -1,21 +1,23 @@
-<!-- @component One routing decision: what it saved, what it understood, and each tool's reasons. -->
+<!-- @component One routing decision: what it saved, what it understood, and its tools. -->
 <script lang="ts">
   import { count, list } from "../app/words";
   import Badge from "../components/Badge.svelte";
   import Group from "../components/Group.svelte";
   import Notice from "../components/Notice.svelte";
   import type { Explanation } from "../generated";
+  import RankedTools from "./RankedTools.svelte";
 
   const { explanation }: { explanation: Explanation } = $props();
   const { decision, intents, tools, pending, fits } = $derived(explanation);
-  const saved = $derived(Math.max(decision.tokensAvailable - decision.tokensShown, 0));
+  const saved = $derived(decision.tokensAvailable - decision.tokensShown);
   const share = $derived(Math.floor((100 * saved) / Math.max(decision.tokensAvailable, 1)));
-  const best = $derived(Math.max(...tools.map((tool) => tool.score), Number.EPSILON));
   const figures = $derived([
-    [
-      `≈ ${saved.toLocaleString("en")}`,
-      `tokens saved (${share}%), in a host that would load them all`,
-    ],
+    saved > 0
+      ? [
+          `≈ ${saved.toLocaleString("en")}`,
+          `tokens saved (${share}%), in a host that would load them all`,
+        ]
+      : ["No", "tokens saved: too little is left out to pay for the router’s own tools"],
     [String(decision.toolsShown), `of ${count(decision.toolsAvailable, "tool")} shown`],
     [`${decision.totalLatencyMs.toFixed(1)} ms`, "to decide"],
   ]);
@@ -60,25 +62,7 @@
 </Group>
 
 {#if tools.length > 0}
-  <Group title="Tools, best first">
-    {#each tools as tool, index (tool.name)}
-      <div class="tool">
-        <span class="muted small rank">{index + 1}</span>
-        <div class="grow">
-          <p class="inline">
-            <span class="name truncate" title={tool.description}>{tool.tool}</span>
-            <span class="muted small truncate">{tool.server}</span>
-            {#if !tool.listed}<Badge>Not listed</Badge>{/if}
-          </p>
-          <p class="muted small selectable">{tool.reasons.join(" · ") || "No match"}</p>
-        </div>
-        <span class="bar">
-          <span style:width="{(100 * Math.max(tool.score, 0)) / best}%"></span>
-        </span>
-        <span class="muted small score">{tool.score.toFixed(2)}</span>
-      </div>
-    {/each}
-  </Group>
+  <RankedTools {tools} shown={decision.toolsShown} />
 {/if}
 
 <style>
@@ -108,36 +92,5 @@
     gap: var(--space-1);
     min-width: 0;
     overflow: hidden;
-  }
-  .tool {
-    display: flex;
-    align-items: center;
-    gap: var(--space-3);
-    padding: var(--space-2) var(--space-4);
-  }
-  .name {
-    font-weight: 550;
-  }
-  .rank,
-  .score {
-    flex: none;
-    min-width: 2ch;
-    font-variant-numeric: tabular-nums;
-    text-align: right;
-  }
-  .score {
-    min-width: 4ch;
-  }
-  .bar {
-    display: flex;
-    flex: none;
-    width: 56px;
-    height: 4px;
-    border-radius: 2px;
-    background: var(--fill-strong);
-  }
-  .bar span {
-    border-radius: inherit;
-    background: var(--accent);
   }
 </style>

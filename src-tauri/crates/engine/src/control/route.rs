@@ -1,5 +1,6 @@
 //! Routing for callers that are no host: the playground, the command line, and embedding programs.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -62,17 +63,7 @@ pub(crate) async fn relevant_tools(
         cancel: cancel.clone(),
         ..Request::new(view.clone(), Door::Library, Some(message))
     };
-    let Decision {
-        ranked, selected, ..
-    } = search.route(request).await;
-    let in_order = ranked
-        .iter()
-        .copied()
-        .filter(|ranked| selected.contains(&ranked.tool));
-    let unranked = selected
-        .iter()
-        .filter(|tool| !ranked.iter().any(|ranked| ranked.tool == **tool));
-    let best_first = in_order.chain(unranked.map(|&tool| RankedTool { tool, score: 0.0 }));
+    let best_first = search.route(request).await.selected_best_first();
     let relevant = |RankedTool { tool, score }| {
         let listed = view.tool(tool);
         RelevantTool {
@@ -87,20 +78,33 @@ pub(crate) async fn relevant_tools(
             score,
         }
     };
-    best_first
+    (best_first.into_iter())
         .filter(|ranked| is_wanted(&ranked.tool))
         .map(relevant)
         .collect()
 }
 
 pub(crate) async fn explain(search: &Arc<Search>, query: &str, limit: usize) -> Explanation {
-    explanation(
-        search,
-        search.route(request_for(search, query)).await,
-        limit,
-    )
+    let decision = search.route(request_for(search, query)).await;
+    let tools = listed_and_runners_up(&decision, limit);
+    explanation(search, decision, &tools)
 }
 
+/// Best first. A runner-up never takes the place of a listed tool, if `limit` has room for them all.
+fn listed_and_runners_up(decision: &Decision, limit: usize) -> Vec<RankedTool> {
+    let mut unranked: HashSet<_> = decision.selected.iter().collect();
+    let mut spare = limit.checked_sub(unranked.len()).unwrap_or(limit);
+    let mut tools = decision.ranked.clone();
+    tools.retain(|ranked| {
+        unranked.remove(&ranked.tool) || spare.checked_sub(1).map(|left| spare = left).is_some()
+    });
+    let rest = decision.selected_best_first().into_iter();
+    tools.extend(rest.filter(|listed| unranked.contains(&listed.tool)));
+    tools.truncate(limit);
+    tools
+}
+
+/// Gives the ranking alone, so that being listed does not pass for being found.
 pub(crate) async fn explain_unrecorded(
     search: &Arc<Search>,
     query: &str,
@@ -110,7 +114,9 @@ pub(crate) async fn explain_unrecorded(
     let decision = search
         .services
         .run(async move { decide(&shared, request).await });
-    explanation(search, decision.await, limit)
+    let decision = decision.await;
+    let tools: Vec<_> = decision.ranked.iter().copied().take(limit).collect();
+    explanation(search, decision, &tools)
 }
 
 fn request_for(search: &Search, query: &str) -> Request {
@@ -145,7 +151,7 @@ pub(crate) async fn settle(search: &Arc<Search>, patience: Duration) -> Vec<Stri
     services.run(settling).await
 }
 
-fn explanation(search: &Search, decision: Decision, limit: usize) -> Explanation {
+fn explanation(search: &Search, decision: Decision, tools: &[RankedTool]) -> Explanation {
     let Decision {
         view,
         ranking,
@@ -155,23 +161,26 @@ fn explanation(search: &Search, decision: Decision, limit: usize) -> Explanation
         event,
         ..
     } = decision;
+    let matched: HashSet<_> = ranked.iter().map(|ranked| ranked.tool).collect();
     let explain = |ranked: &RankedTool| {
         let listed = view.tool(ranked.tool);
+        let mut reasons = (ranking.as_ref())
+            .filter(|_| matched.contains(&ranked.tool))
+            .map(|ranking| ranking.reasons(ranked.tool))
+            .unwrap_or_default();
+        reasons.extend(listed.always_include.then(|| "pinned".to_owned()));
         ExplainedTool {
             name: listed.names.name.to_string(),
             server: listed.names.server.to_string(),
             tool: listed.names.tool.to_string(),
             description: one_line(&listed.tool.description),
             score: ranked.score,
-            reasons: ranking
-                .as_ref()
-                .map(|ranking| ranking.reasons(ranked.tool))
-                .unwrap_or_default(),
+            reasons,
             listed: selected.contains(&ranked.tool),
         }
     };
     Explanation {
-        tools: ranked.iter().take(limit).map(explain).collect(),
+        tools: tools.iter().map(explain).collect(),
         intents: ranking.map(|ranking| ranking.intents).unwrap_or_default(),
         pending: search.pending(&view),
         decision: event,

@@ -1,5 +1,6 @@
 //! One routing decision: rank, pick servers, select, and say what happened.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -199,6 +200,16 @@ async fn rank(search: &Search, view: &View, query: &str, offered: &[bool]) -> Ra
 }
 
 impl Decision {
+    /// What is listed: in the order of the ranking, and then what that leaves out.
+    pub fn selected_best_first(&self) -> Vec<RankedTool> {
+        let mut unranked: HashSet<_> = self.selected.iter().collect();
+        let mut tools = self.ranked.clone();
+        tools.retain(|ranked| unranked.remove(&ranked.tool));
+        let rest = self.selected.iter().filter(|tool| unranked.contains(tool));
+        tools.extend(rest.map(|&tool| RankedTool { tool, score: 0.0 }));
+        tools
+    }
+
     fn add_unranked(&mut self, mut tools: Vec<bool>) {
         (self.ranked.iter()).for_each(|ranked| tools[ranked.tool] = false);
         let unranked = (0..tools.len()).filter(|tool| tools[*tool]);

@@ -13,11 +13,19 @@ pub(super) fn complete_event(
     size: &ListSize,
     began: Instant,
 ) {
+    // A search and the hook answer with their ranking, whatever is listed.
+    let is_search = matches!(decision.event.door, Door::FindTools | Door::Hook);
+    let answer = if is_search && !decision.ranked.is_empty() {
+        &decision.ranked
+    } else {
+        &decision.selected_best_first()
+    };
+    let best = answer.iter().take(RoutingEvent::TOP_TOOLS);
+    let best: Vec<_> = best.map(|ranked| ranked.tool).collect();
     let Decision {
         view,
         event,
         selected,
-        ranked,
         ..
     } = decision;
     let tokens = |tools: &[usize]| {
@@ -38,20 +46,14 @@ pub(super) fn complete_event(
         event.encoder_ran = ranking.encoder_ran;
     }
     // A host that is listed everything has it all, whatever one search looks through.
-    let has_all = size.cap.is_none() && matches!(event.door, Door::FindTools | Door::Hook);
+    let has_all = size.cap.is_none() && is_search;
     let shown = if has_all { &view.tools } else { &*selected };
     (event.tools_shown, event.tools_available) = (shown.len() as u32, view.tools.len() as u32);
     (event.tokens_shown, event.tokens_available) = (
         (tokens(shown) + size.own_tokens) as u32,
         tokens(&view.tools) as u32,
     );
-    let unranked = selected.iter().copied().filter(|_| ranked.is_empty());
-    let best = ranked
-        .iter()
-        .map(|ranked| ranked.tool)
-        .chain(unranked)
-        .take(RoutingEvent::TOP_TOOLS);
-    event.top_tools = best
+    event.top_tools = (best.into_iter())
         .map(|tool| view.tool(tool).names.name.to_string())
         .collect();
     event.total_latency_ms = began.elapsed().as_secs_f64() * 1e3;
