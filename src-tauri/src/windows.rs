@@ -1,5 +1,7 @@
 //! The app's windows. Each is built when it is needed, and destroyed when it is closed.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use tauri::webview::PageLoadEvent;
 use tauri::{
     AppHandle, Emitter, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent,
@@ -15,6 +17,9 @@ const CHARTS: &str = "charts";
 const CONFIRM: &str = "confirm";
 const MESSAGE: &str = "message";
 
+/// Whether the main window's editor holds text that quitting would lose.
+static UNSAVED: AtomicBool = AtomicBool::new(false);
+
 /// `page` is one of the sidebar's, or `servers/NAME`.
 pub fn show_main(app: &AppHandle, page: Option<String>) {
     off_the_event_loop(app, move |app| {
@@ -22,11 +27,34 @@ pub fn show_main(app: &AppHandle, page: Option<String>) {
             return page.map_or(Ok(()), |page| window.emit("show-page", page));
         }
         let address = with_query("index.html", page.iter().map(|page| ("page", &**page)));
-        builder(app, MAIN, "MCP Router", address)
+        let window = builder(app, MAIN, "MCP Router", address)
             .inner_size(960.0, 680.0)
             .min_inner_size(720.0, 480.0)
-            .build()
-            .map(drop)
+            .build()?;
+        window.on_window_event(|event| {
+            if let WindowEvent::Destroyed = event {
+                set_unsaved(false);
+            }
+        });
+        Ok(())
+    });
+}
+
+pub fn set_unsaved(unsaved: bool) {
+    UNSAVED.store(unsaved, Ordering::Relaxed);
+}
+
+/// With unsaved text, the main window asks first, and then calls this again.
+pub fn quit(app: &AppHandle) {
+    if !UNSAVED.load(Ordering::Relaxed) {
+        return app.exit(0);
+    }
+    off_the_event_loop(app, |app| {
+        match raise(app, MAIN)? {
+            Some(window) => window.emit("quit-requested", ())?,
+            None => app.exit(0),
+        }
+        Ok(())
     });
 }
 

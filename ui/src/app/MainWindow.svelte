@@ -15,6 +15,7 @@
   import BrokenFileBanner from "./BrokenFileBanner.svelte";
   import Sidebar from "./Sidebar.svelte";
   import Toast from "./Toast.svelte";
+  import UndoBar from "./UndoBar.svelte";
   import { api } from "./api";
   import { navigation } from "./navigation.svelte";
 
@@ -59,14 +60,15 @@
       {:else}
         <ServersPage />
       {/if}
-      <!-- At the foot, so that it does not move the switch that brought it up. -->
+      <Toast />
+      <!-- At the foot, so that they do not move the switch that brought them up. -->
       <StaleListBanner />
+      <UndoBar />
     </main>
   {/key}
 </div>
 <ServerDialogs />
 <UnsavedGuard />
-<Toast />
 
 <style>
   .window {

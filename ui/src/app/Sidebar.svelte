@@ -32,7 +32,7 @@
     servers: servers().filter((server) => server.needsAttention).length,
     hosts: app.hosts.filter((host) => host.connection === "moved").length,
     secrets: app.snapshot.plainTokens.length,
-    file: draft.unsaved ? 0 : app.status.problems.length,
+    file: draft.unsaved ? 0 : app.status.problems.length || Number(app.status.configError !== null),
   });
   const tools = $derived(
     servers().reduce((sum, server) => sum + (server.enabled ? (server.toolCount ?? 0) : 0), 0),
@@ -94,7 +94,7 @@
     flex: none;
     flex-direction: column;
     gap: 2px;
-    width: 196px;
+    width: 208px;
     padding: var(--space-4) 10px 10px;
     border-right: 1px solid var(--border);
     background: var(--sidebar);

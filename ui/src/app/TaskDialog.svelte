@@ -12,24 +12,27 @@
     danger?: boolean;
     wide?: boolean;
     task: () => Promise<unknown>;
+    /** A second way to finish. */
+    other?: { action: string; task: () => Promise<unknown> };
     onclose: () => void;
     /** What follows success, if not closing. */
     ondone?: () => void;
     aside?: Snippet;
     children: Snippet;
   }
-  const { title, action, danger, wide, task, onclose, ondone, aside, children }: Props = $props();
+  const { title, action, danger, wide, task, other, onclose, ondone, aside, children }: Props =
+    $props();
 
   let busy = $state(false);
   let failure = $state<string>();
 
-  async function submit() {
+  async function run(work: () => Promise<unknown>) {
     if (busy) return;
     const finish = ondone ?? onclose;
     busy = true;
     failure = undefined;
     try {
-      await task();
+      await work();
       finish();
     } catch (error) {
       failure = explain(error);
@@ -39,7 +42,7 @@
   }
 </script>
 
-<Dialog {title} {wide} {onclose} onsubmit={submit}>
+<Dialog {title} {wide} {onclose} onsubmit={() => run(task)}>
   {@render children()}
   {#if failure}
     <div {@attach (notice) => notice.scrollIntoView()}>
@@ -49,6 +52,7 @@
   {#snippet actions()}
     <div class="inline grow">{@render aside?.()}</div>
     <Button onclick={onclose}>Cancel</Button>
+    {#if other}<Button onclick={() => run(other.task)}>{other.action}</Button>{/if}
     <Button type="submit" variant={danger ? "danger" : "primary"} {busy}>{action}</Button>
   {/snippet}
 </Dialog>

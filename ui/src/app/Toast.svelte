@@ -1,4 +1,4 @@
-<!-- @component Shows the current toast. -->
+<!-- @component Shows the current toast, over the page's corner and clear of the bars below it. -->
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
   import Button from "../components/Button.svelte";
@@ -7,19 +7,24 @@
 </script>
 
 {#if toasts.current}
-  <div>
-    <Notice tone={toasts.current.tone}>
-      {toasts.current.text}
-      {#snippet actions()}
-        <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => toasts.dismiss()} />
-      {/snippet}
-    </Notice>
+  <div class="anchor">
+    <div class="toast">
+      <Notice tone={toasts.current.tone}>
+        {toasts.current.text}
+        {#snippet actions()}
+          <Button variant="quiet" icon={X} aria-label="Dismiss" onclick={() => toasts.dismiss()} />
+        {/snippet}
+      </Notice>
+    </div>
   </div>
 {/if}
 
 <style>
-  div {
-    position: fixed;
+  .anchor {
+    position: relative;
+  }
+  .toast {
+    position: absolute;
     right: var(--space-4);
     bottom: var(--space-4);
     z-index: 300;

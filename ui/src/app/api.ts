@@ -13,6 +13,7 @@ import type {
   ImportRequest,
   JsonValue,
   ListingMode,
+  Merged,
   ModelTrial,
   Place,
   Problem,
@@ -33,8 +34,15 @@ export const api = {
   showCharts: () => invoke("show_charts"),
   closeWindow: () => invoke("close_window"),
   quit: () => invoke("quit"),
+  setUnsaved: (unsaved: boolean) => invoke("set_unsaved", { unsaved }),
 
   edit: (edits: Edit[]) => invoke("edit", { edits }),
+  undo: (id: number) => invoke("undo", { id }),
+  switchFeature: (feature: "routerModel" | "encoder" | "rateLimit", on: boolean) =>
+    invoke("switch_feature", { feature, on }),
+  restoreFile: () => invoke("restore_file"),
+  mergeText: (sides: { base: string; mine: string; theirs: string }) =>
+    invoke<Merged>("merge_text", sides),
   checkText: (text: string) => invoke<Problem[]>("check_text", { text }),
   saveText: (text: string, basedOn: string) => invoke("save_text", { text, basedOn }),
   entry: (name: string) => invoke<JsonValue>("entry", { name }),
@@ -62,6 +70,7 @@ export const api = {
   routingReach: (hosts: string[]) => invoke<Reach[]>("routing_reach", { hosts }),
   explain: (query: string, limit: number) => invoke<Explanation>("explain", { query, limit }),
   testRouterModel: (model: RouterModel) => invoke<ModelTrial>("test_router_model", { model }),
+  saveRouterModel: (model: RouterModel) => invoke("save_router_model", { model }),
   retryEncoder: () => invoke("retry_encoder"),
 
   restart: (name: string) => invoke("restart", { name }),

@@ -6,6 +6,7 @@ class AppState {
   #snapshot = $state.raw<Snapshot>();
   #running: Promise<unknown> = Promise.resolve();
   #queued: Promise<void> | undefined;
+  #editing: Promise<unknown> = Promise.resolve();
   hosts = $state.raw<HostDetails[]>([]);
 
   get snapshot(): Snapshot {
@@ -62,8 +63,21 @@ class AppState {
     }
   }
 
-  edit(...edits: Edit[]) {
-    return this.after(api.edit(edits));
+  /** Starts once earlier work is saved and shown, so that two quick clicks both count. */
+  async inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.#editing.then(work);
+    this.#editing = Promise.allSettled([done]);
+    // A promise of its own, so that a failure that nobody handles is still shown.
+    return await done;
+  }
+
+  /** An edit that builds on what is saved comes as a function, which is called in its turn. */
+  edit(edit: Edit | (() => Edit)) {
+    return this.inTurn(() => this.after(api.edit([typeof edit === "function" ? edit() : edit])));
+  }
+
+  switchFeature(...change: Parameters<typeof api.switchFeature>) {
+    return this.inTurn(() => this.after(api.switchFeature(...change)));
   }
 
   /** `key` may name a key within another, as `telemetry.enabled` does. `null` removes it. */

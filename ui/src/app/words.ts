@@ -21,10 +21,6 @@ export function explain(error: unknown): string {
   return sentence(isFailure(error) || error instanceof Error ? error.message : String(error));
 }
 
-export function lines(text: string): string[] {
-  return text.split("\n").flatMap((line) => line.trim() || []);
-}
-
 /** Drops the space that comes along with a pasted line. A PEM key needs even its last line break. */
 export function tidy(value: string): string {
   return value.trim().includes("\n") ? value : value.trim();

@@ -4,11 +4,12 @@
   import X from "@lucide/svelte/icons/x";
   import { tick } from "svelte";
   import Button from "./Button.svelte";
+  import ValueField from "./ValueField.svelte";
 
   interface Props {
     /** What one pair is, such as "Header". */
     noun: string;
-    pairs: [string, string][];
+    pairs: { name: string; text: string }[];
     examples: [string, string];
     /** Whether the value of this name is shown as dots. */
     hidden?: (name: string) => boolean;
@@ -17,33 +18,39 @@
   let list: HTMLElement;
 
   async function add() {
-    pairs.push(["", ""]);
+    pairs.push({ name: "", text: "" });
     await tick();
-    [...list.querySelectorAll("input")].at(-2)?.focus();
+    [...list.querySelectorAll("input")].at(-1)?.focus();
   }
+
+  /** Only one of two values with the same name could be saved. */
+  const refuseRepeat = (name: string) => (field: HTMLInputElement) => {
+    const repeated = name && pairs.filter((pair) => pair.name.trim() === name).length > 1;
+    field.setCustomValidity(repeated ? `${name} is in the list twice.` : "");
+  };
 </script>
 
 <div class="pairs" bind:this={list}>
   {#each pairs as pair, index (pair)}
-    <div class="inline">
+    <div class="pair" role="group" aria-label={pair.name}>
       <input
-        class="mono grow"
+        class="mono"
         aria-label="{noun} name"
         placeholder={examples[0]}
-        required={pair[1] !== ""}
-        bind:value={pair[0]}
+        required={pair.text !== ""}
+        {@attach refuseRepeat(pair.name.trim())}
+        bind:value={pair.name}
       />
-      <input
-        class="mono grow"
-        type={hidden?.(pair[0]) ? "password" : "text"}
+      <ValueField
+        secret={hidden?.(pair.name.trim())}
         aria-label="{noun} value"
         placeholder={examples[1]}
-        bind:value={pair[1]}
+        bind:value={pair.text}
       />
       <Button
         variant="quiet"
         icon={X}
-        aria-label="Remove {pair[0] || noun.toLowerCase()}"
+        aria-label="Remove {pair.name || noun.toLowerCase()}"
         onclick={() => pairs.splice(index, 1)}
       />
     </div>
@@ -55,5 +62,11 @@
   .pairs {
     display: grid;
     gap: 6px;
+  }
+  .pair {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) minmax(0, 1fr) auto;
+    align-items: start;
+    gap: var(--space-2);
   }
 </style>

@@ -5,10 +5,12 @@
   interface Props {
     title: string;
     description?: string;
+    /** Why the user's last change was not saved. */
+    refusal?: string;
     leading?: Snippet;
     children?: Snippet;
   }
-  const { title, description, leading, children }: Props = $props();
+  const { title, description, refusal, leading, children }: Props = $props();
 </script>
 
 <div class="row" role="group" aria-label={title}>
@@ -16,6 +18,7 @@
   <div class="grow">
     <p class="title">{title}</p>
     {#if description}<p class="muted small">{description}</p>{/if}
+    {#if refusal}<p class="refusal small" role="alert">{refusal}</p>{/if}
   </div>
   {#if children}<div class="inline control">{@render children()}</div>{/if}
 </div>
@@ -31,6 +34,9 @@
   }
   .title {
     font-weight: 500;
+  }
+  .refusal {
+    color: var(--danger);
   }
   .control {
     flex: none;

@@ -4,23 +4,30 @@
     label: string;
     options: readonly { value: T; label: string }[];
     value: T;
+    /** With this, it shows `value` only, so a change that fails never shows. Without, bind it. */
     onchange?: (value: T) => unknown;
   }
   let { label, options, value = $bindable(), onchange }: Props = $props();
   const name = $props.id();
+  let group: HTMLElement;
+
+  function choose(chosen: T) {
+    if (onchange) onchange(chosen);
+    else value = chosen;
+    group.querySelectorAll("input").forEach((radio, index) => {
+      radio.checked = options[index]?.value === value;
+    });
+  }
 </script>
 
-<div role="radiogroup" aria-label={label}>
+<div role="radiogroup" aria-label={label} bind:this={group}>
   {#each options as option (option.label)}
     <label>
       <input
         type="radio"
         {name}
         checked={option.value === value}
-        onchange={() => {
-          value = option.value;
-          onchange?.(option.value);
-        }}
+        onchange={() => choose(option.value)}
       />
       {option.label}
     </label>

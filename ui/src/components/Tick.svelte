@@ -1,7 +1,5 @@
 <!-- @component A tick box with its words. It shows `checked` only, so a failed change never shows. -->
 <script lang="ts">
-  import { tick } from "svelte";
-
   interface Props {
     label: string;
     description?: string;
@@ -11,10 +9,9 @@
   }
   const { label, description, checked, disabled = false, onchange }: Props = $props();
 
-  async function change(box: HTMLInputElement) {
-    await onchange(box.checked);
-    await tick();
+  function change(box: HTMLInputElement) {
     box.checked = checked;
+    onchange(!checked);
   }
 </script>
 

@@ -1,5 +1,6 @@
 <!-- @component router.json in an editor that marks each problem where it is. -->
 <script lang="ts">
+  import { isolateHistory } from "@codemirror/commands";
   import { Transaction } from "@codemirror/state";
   import { EditorView } from "@codemirror/view";
   import FolderOpen from "@lucide/svelte/icons/folder-open";
@@ -11,16 +12,26 @@
   import Dot from "../components/Dot.svelte";
   import Notice from "../components/Notice.svelte";
   import Page from "../components/Page.svelte";
+  import type { Tone } from "../components/tone";
   import type { Problem } from "../generated";
   import ForeignVariableNotice from "../servers/ForeignVariableNotice.svelte";
-  import ConflictDialog from "./ConflictDialog.svelte";
   import { difference, extensions, offsetOf } from "./codemirror";
   import { draft } from "./draft.svelte";
 
   const { line }: { line: number } = $props();
   let view = $state.raw<EditorView>();
-  let comparing = $state(false);
   let problems = $state.raw<Problem[]>();
+  /** What to say of a text with no problems, which is also the text of a file that is not there. */
+  const [tone, verdict] = $derived.by((): [Tone, string] => {
+    if (app.snapshot.fileGone) {
+      return [
+        "danger",
+        draft.unsaved ? "Saving makes a new file with this text" : "There is no file",
+      ];
+    }
+    if (app.status.configError && !draft.unsaved) return ["danger", "The file cannot be used"];
+    return problems ? ["good", "No problems"] : ["neutral", "Checking"];
+  });
 
   function createEditor(parent: HTMLElement) {
     const editor = new EditorView({
@@ -56,7 +67,16 @@
     view.focus();
   }
 
+  /** As a step of the editor's own history, so that Ctrl+Z brings the text back. */
+  function revert() {
+    const changes = difference(draft.text, draft.base);
+    view?.dispatch({ changes, annotations: isolateHistory.of("full") });
+    draft.discard();
+    view?.focus();
+  }
+
   function shortcut(event: KeyboardEvent) {
+    if (document.querySelector("dialog")) return;
     if ((event.ctrlKey || event.metaKey) && event.key === "s") void draft.save();
   }
 </script>
@@ -71,22 +91,13 @@
       aria-label="Show the folder"
       onclick={() => api.open("configFolder")}
     />
-    <Button disabled={!draft.unsaved} onclick={() => draft.discard()}>Revert</Button>
-    <Button
-      variant="primary"
-      disabled={!draft.unsaved || draft.conflicts}
-      onclick={() => draft.save()}
-    >
-      Save
-    </Button>
+    <Button disabled={!draft.unsaved} onclick={revert}>Revert</Button>
+    <Button variant="primary" disabled={!draft.unsaved} onclick={() => draft.save()}>Save</Button>
   {/snippet}
 
-  {#if draft.conflicts}
-    <Notice tone="warning" title="The file changed while you were editing">
-      Nothing is lost. Choose which version stays.
-      {#snippet actions()}
-        <Button onclick={() => (comparing = true)}>Review…</Button>
-      {/snippet}
+  {#if draft.behind}
+    <Notice tone="accent" title="The file changed while you were editing">
+      Saving keeps its changes and yours. You are asked only where both changed the same thing.
     </Notice>
   {/if}
 
@@ -105,14 +116,12 @@
         </li>
       {:else}
         <li class="inline muted">
-          <Dot tone={problems ? "good" : "neutral"} />{problems ? "No problems" : "Checking"}
+          <Dot {tone} />{verdict}
         </li>
       {/each}
     </ul>
   </div>
 </Page>
-
-{#if comparing && draft.conflicts}<ConflictDialog onclose={() => (comparing = false)} />{/if}
 
 <style>
   .frame {

@@ -3,7 +3,7 @@
   import { api } from "../app/api";
   import { navigation } from "../app/navigation.svelte";
   import { app } from "../app/state.svelte";
-  import { count, sentence } from "../app/words";
+  import { count, list, sentence } from "../app/words";
   import Badge from "../components/Badge.svelte";
   import Button from "../components/Button.svelte";
   import Monogram from "../components/Monogram.svelte";
@@ -47,6 +47,15 @@
     <Button onclick={ondisconnect}>Disconnect…</Button>
   {/if}
 </Row>
+
+{#if connection === "none" && host.imported.length > 0 && !error}
+  <Row
+    title="{count(host.imported.length, 'imported server')} that it no longer reaches"
+    description="{list(host.imported)} moved from its file to the router."
+  >
+    <Button onclick={ondisconnect}>Put back…</Button>
+  </Row>
+{/if}
 
 {#if host.servers > 0}
   <Row

@@ -8,7 +8,7 @@
   import Group from "../components/Group.svelte";
   import Page from "../components/Page.svelte";
   import Row from "../components/Row.svelte";
-  import type { HostState } from "../generated";
+  import type { HostDetails } from "../generated";
   import DisconnectDialog from "./DisconnectDialog.svelte";
   import HostRows from "./HostRows.svelte";
   import RuleGapsNotice from "./RuleGapsNotice.svelte";
@@ -21,7 +21,7 @@
   const anyInUse = $derived(
     app.status.hosts.length > 0 || app.hosts.some((host) => host.connection !== "none"),
   );
-  let leaving = $state.raw<HostState>();
+  let leaving = $state.raw<HostDetails>();
 
   void app.refreshHosts();
 </script>

@@ -1,12 +1,12 @@
-<!-- @component The state of the encoder, and of its download. -->
+<!-- @component The encoder's switch, its state, and that of its download. -->
 <script lang="ts">
   import { api } from "../app/api";
   import { app } from "../app/state.svelte";
   import { sentence } from "../app/words";
   import Badge from "../components/Badge.svelte";
   import Button from "../components/Button.svelte";
-  import Row from "../components/Row.svelte";
   import Spinner from "../components/Spinner.svelte";
+  import SwitchRow from "../components/SwitchRow.svelte";
 
   const { encoder } = $derived(app.status);
   const megabytes = (bytes: number) => Math.round(bytes / 1e6);
@@ -28,21 +28,22 @@
   });
 </script>
 
-<Row title="Encoder" {description}>
-  {#if encoder.state === "off"}
-    {#if app.config.semanticThreshold === 0}
-      <Button onclick={() => app.set("semanticThreshold", null)}>Turn on</Button>
-    {/if}
-  {:else if encoder.state === "downloading"}
+<SwitchRow
+  title="Encoder"
+  {description}
+  checked={app.config.semanticThreshold > 0}
+  onchange={(on) => app.switchFeature("encoder", on)}
+>
+  {#if encoder.state === "downloading"}
     <progress aria-label="Download" value={encoder.done} max={encoder.total}></progress>
   {:else if encoder.state === "indexing"}
     <Spinner />
   {:else if encoder.state === "ready"}
     <Badge tone="good">Ready</Badge>
-  {:else}
+  {:else if encoder.state === "failed"}
     <Button onclick={api.retryEncoder}>Try again</Button>
   {/if}
-</Row>
+</SwitchRow>
 
 <style>
   progress {

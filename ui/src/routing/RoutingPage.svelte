@@ -24,6 +24,7 @@
       ? `${have}, more than ${config.routingThreshold}, so the ones that fit a request are picked first.`
       : `${have}, so none is picked out. Picking starts at ${count(config.routingThreshold + 1, "server")}.`;
   });
+  const hasModel = $derived((config.routerModel ?? config.switchedOff.routerModel) !== null);
   let choosingModel = $state(false);
 </script>
 
@@ -60,9 +61,10 @@
           ? `${config.routerModel.model} picks them. If it is slow or fails, the built-in choice is used.`
           : "Sends each query, with a summary of your servers, to a chat model of your choice."}
         checked={config.routerModel !== null}
-        onchange={(on) => (on ? (choosingModel = true) : app.set("routerModel", null))}
+        onchange={(on) =>
+          hasModel ? app.switchFeature("routerModel", on) : (choosingModel = true)}
       >
-        {#if config.routerModel}<Button onclick={() => (choosingModel = true)}>Edit…</Button>{/if}
+        {#if hasModel}<Button onclick={() => (choosingModel = true)}>Edit…</Button>{/if}
       </SwitchRow>
     </Group>
 
@@ -93,22 +95,25 @@
             { value: "dynamic", label: "Dynamic" },
             { value: "stable", label: "Stable" },
           ]}
-          bind:value={() => config.toolList, (value) => void app.set("toolList", value)}
+          value={config.toolList}
+          onchange={(value) => app.set("toolList", value)}
         />
       </Row>
     </Group>
 
     <Group title="Matching by meaning">
       <EncoderRow />
-      <NumberRow
-        title="Use it below this confidence"
-        description="How sure the keywords must be to decide alone, from 0 to 1. At 0 it is off."
-        value={config.semanticThreshold}
-        min={0}
-        max={1}
-        step={0.05}
-        onchange={(value) => app.set("semanticThreshold", value)}
-      />
+      {#if config.semanticThreshold > 0}
+        <NumberRow
+          title="Use it below this confidence"
+          description="How sure the keywords must be to decide alone, from 0 to 1. At 0 it is off."
+          value={config.semanticThreshold}
+          min={0}
+          max={1}
+          step={0.05}
+          onchange={(value) => app.set("semanticThreshold", value)}
+        />
+      {/if}
     </Group>
   {/if}
 </Page>

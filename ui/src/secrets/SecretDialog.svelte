@@ -4,7 +4,9 @@
   import TaskDialog from "../app/TaskDialog.svelte";
   import { api } from "../app/api";
   import { app } from "../app/state.svelte";
+  import { tidy } from "../app/words";
   import Field from "../components/Field.svelte";
+  import ValueField from "../components/ValueField.svelte";
 
   const { name: given, onclose }: { name?: string; onclose: () => void } = $props();
   let name = $state(untrack(() => given) ?? "");
@@ -16,7 +18,7 @@
 <TaskDialog
   title={given ? `${replaces ? "Replace" : "Set"} ${given}` : "Add a secret"}
   action={replaces ? "Replace" : "Save"}
-  task={() => app.after(api.setSecret(name.trim(), value.trim()))}
+  task={() => app.after(api.setSecret(name.trim(), tidy(value)))}
   {onclose}
 >
   {#if !given}
@@ -28,6 +30,6 @@
     label="Value"
     hint="It goes to the keyring, and is never shown again. Servers that use it restart."
   >
-    <input type="password" autocomplete="off" required bind:value />
+    <ValueField secret required bind:value />
   </Field>
 </TaskDialog>

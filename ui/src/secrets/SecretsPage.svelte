@@ -3,7 +3,6 @@
   import KeyRound from "@lucide/svelte/icons/key-round";
   import Plus from "@lucide/svelte/icons/plus";
   import Trash2 from "@lucide/svelte/icons/trash-2";
-  import TaskDialog from "../app/TaskDialog.svelte";
   import { api } from "../app/api";
   import { app } from "../app/state.svelte";
   import { list } from "../app/words";
@@ -18,7 +17,6 @@
 
   const { secrets, plainTokens } = $derived(app.snapshot);
   const exposed = $derived(new Set(plainTokens.map((found) => found.backend)));
-  let removing = $state<(typeof secrets)[number]>();
 
   const set = (name?: string) => (dialogs.open = { kind: "secret", name });
 </script>
@@ -46,7 +44,7 @@
             variant="quiet"
             icon={Trash2}
             aria-label="Remove {name}"
-            onclick={() => (removing = secret)}
+            onclick={() => app.after(api.removeSecret(name))}
           />
         {:else}
           <Badge tone="danger">Missing</Badge>
@@ -64,19 +62,3 @@
     {/each}
   </Group>
 </Page>
-
-{#if removing}
-  {const { name, usedBy } = $derived(removing)}
-  <TaskDialog
-    title="Remove {name}?"
-    action="Remove"
-    danger
-    task={() => app.after(api.removeSecret(name))}
-    onclose={() => (removing = undefined)}
-  >
-    <p>
-      It cannot be brought back.
-      {#if usedBy.length > 0}Without it, {list(usedBy)} will stop working.{/if}
-    </p>
-  </TaskDialog>
-{/if}

@@ -1,23 +1,23 @@
 <!-- @component Which values of an entry go to the keyring. The user can overrule each guess. -->
-<script lang="ts">
+<script lang="ts" generics="T extends Token">
   import { count } from "../app/words";
   import Tick from "../components/Tick.svelte";
   import type { Token } from "../generated";
 
   interface Props {
-    tokens: Token[];
-    chosen: string[];
-    onchange: (token: Token, on: boolean) => unknown;
+    tokens: T[];
+    isChosen: (token: T) => boolean;
+    onchange: (token: T, on: boolean) => unknown;
   }
-  const { tokens, chosen, onchange }: Props = $props();
+  const { tokens, isChosen, onchange }: Props = $props();
   const others = $derived(tokens.filter((token) => !token.likely));
 </script>
 
-{#snippet ticks(some: Token[])}
+{#snippet ticks(some: T[])}
   {#each some as token (token.id)}
     <Tick
       label="Keep {token.label} in the keyring"
-      checked={chosen.includes(token.id)}
+      checked={isChosen(token)}
       onchange={(on) => onchange(token, on)}
     />
   {/each}

@@ -5,17 +5,20 @@
   import { api, isFailure } from "../app/api";
   import { navigation } from "../app/navigation.svelte";
   import { app } from "../app/state.svelte";
+  import { Trial } from "../app/trial.svelte";
   import { count, explain } from "../app/words";
   import Button from "../components/Button.svelte";
   import Field from "../components/Field.svelte";
   import Notice from "../components/Notice.svelte";
   import Segmented from "../components/Segmented.svelte";
+  import ValueField from "../components/ValueField.svelte";
   import type { Tone } from "../components/tone";
-  import type { Draft, Token } from "../generated";
+  import type { Draft } from "../generated";
   import TokenTicks from "../secrets/TokenTicks.svelte";
   import EntryFields from "./EntryFields.svelte";
   import { dialogs } from "./dialogs.svelte";
   import { entryOf, formOf } from "./form";
+  import { type Choices, type FormToken, completed, isChosen, tokensOf } from "./tokens";
 
   interface Props {
     draft: Draft;
@@ -30,49 +33,48 @@
   let form = $state(formOf(draft.entry));
   const entry = $derived(entryOf(form, draft.entry));
 
-  let tokens = $state.raw<Token[]>([]);
-  const overruled = $state<Partial<Record<string, boolean>>>({});
-  /** The real values for a README's stand-ins. */
-  const typed = $state<Partial<Record<string, string>>>({});
-  let test = $state.raw<{ tone: Tone; title: string; text: string }>();
-
-  const chosenOf = (found: Token[]) =>
-    found.filter((token) => overruled[token.id] ?? token.likely).map((token) => token.id);
-  const wantsValue = (token: Token) => token.placeholder && token.likely;
+  let tokens = $state.raw<FormToken[]>([]);
+  const choices = $state<Choices>({ overruled: {}, typed: {} });
+  const findTokens = () => tokensOf(form, entry, existing ? draft.entry : null);
 
   $effect(() => {
     const asked = entry;
-    test = undefined;
-    void api.findTokens(asked).then((found) => asked === entry && (tokens = found));
+    void findTokens().then((found) => asked === entry && (tokens = found));
   });
 
-  async function completed() {
-    let filled = entry;
-    const found = await api.findTokens(entry);
-    for (const { id } of found.filter(wantsValue).reverse()) {
-      const value = typed[id]?.trim();
-      if (value) filled = await api.fillToken(filled, id, value);
-    }
-    return { name: name.trim(), entry: filled, secrets: chosenOf(found) };
+  async function filledIn() {
+    return { name: name.trim(), ...(await completed(entry, await findTokens(), choices)) };
   }
 
-  async function runTest() {
-    test = { tone: "neutral", title: "Testing", text: "A first download can take a minute." };
+  interface Outcome {
+    tone: Tone;
+    title: string;
+    text: string;
+  }
+  const trial = new Trial<Outcome>(() => [entry, choices.typed]);
+  const TESTING: Outcome = {
+    tone: "neutral",
+    title: "Testing",
+    text: "A first download can take a minute.",
+  };
+
+  async function test(): Promise<Outcome> {
     try {
-      const { name, entry } = await completed();
+      const { name, entry } = await filledIn();
       const { tools } = await api.testEntry(name || "test", entry);
       const text = tools.slice(0, 6).join(", ") + (tools.length > 6 ? ", …" : "");
-      test = { tone: "good", title: `It works, and has ${count(tools.length, "tool")}`, text };
+      return { tone: "good", title: `It works, and has ${count(tools.length, "tool")}`, text };
     } catch (error) {
-      test =
-        isFailure(error) && error.code === "needs_sign_in"
-          ? { tone: "accent", title: "It needs sign-in", text: "Save it, then choose Sign in." }
-          : { tone: "danger", title: "It did not answer", text: explain(error) };
+      if (!isFailure(error))
+        return { tone: "warning", title: "It was not tested", text: explain(error) };
+      return error.code === "needs_sign_in"
+        ? { tone: "accent", title: "It needs sign-in", text: "Save it, then choose Sign in." }
+        : { tone: "danger", title: "It did not answer", text: explain(error) };
     }
   }
 
   async function save() {
-    const filled = await completed();
+    const filled = await filledIn();
     const onItsPage = existing && navigation.subject === draft.name;
     await app.after(api.saveEntry({ ...filled, replaces: existing ? draft : null }));
     if (onItsPage) navigation.go(`servers/${filled.name}`);
@@ -107,29 +109,33 @@
 
   {#if tokens.length > 0}
     <section class="stack">
-      {#each tokens.filter(wantsValue) as token (token.id)}
+      {#each tokens.filter((token) => token.placeholder) as token (token.key)}
         <Field label="Your {token.label}" hint="It takes the place of the README’s stand-in.">
-          <input type="password" autocomplete="off" required bind:value={typed[token.id]} />
+          <ValueField
+            secret={token.likely || isChosen(token, choices)}
+            required={!token.saved}
+            bind:value={choices.typed[token.key]}
+          />
         </Field>
       {/each}
       <TokenTicks
         {tokens}
-        chosen={chosenOf(tokens)}
-        onchange={(token, on) => (overruled[token.id] = on)}
+        isChosen={(token) => isChosen(token, choices)}
+        onchange={(token, on) => (choices.overruled[token.key] = on)}
       />
     </section>
   {/if}
 
-  {#if test}
-    {#key test}
+  {#if trial.outcome}
+    {#key trial.outcome}
       <div {@attach (notice) => notice.scrollIntoView()}>
-        <Notice tone={test.tone} title={test.title}>{test.text}</Notice>
+        <Notice tone={trial.outcome.tone} title={trial.outcome.title}>{trial.outcome.text}</Notice>
       </div>
     {/key}
   {/if}
 
   {#snippet aside()}
-    <Button onclick={runTest}>Test</Button>
+    <Button onclick={() => trial.run(test, TESTING)}>Test</Button>
     {#if waiting.length > 0}
       <Button onclick={next}>Skip</Button>
       <span class="muted">{waiting.length} more to add</span>

@@ -3,6 +3,7 @@
   import Field from "../components/Field.svelte";
   import Pairs from "../components/Pairs.svelte";
   import type { Token } from "../generated";
+  import ArgumentFields from "./ArgumentFields.svelte";
   import type { Form } from "./form";
 
   let { form = $bindable(), tokens }: { form: Form; tokens: Token[] } = $props();
@@ -26,14 +27,8 @@
   <Field label="Command">
     <input class="mono" required placeholder="npx" bind:value={form.command} />
   </Field>
-  <Field label="Arguments">
-    <textarea
-      class="mono"
-      rows={Math.min(Math.max(form.args.split("\n").length, 2), 6)}
-      spellcheck="false"
-      placeholder="One on each line"
-      bind:value={form.args}></textarea>
-  </Field>
+  <h3>Arguments</h3>
+  <ArgumentFields bind:args={form.args} />
   <h3>Environment variables</h3>
   <Pairs
     noun="Variable"

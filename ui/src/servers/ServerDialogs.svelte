@@ -1,7 +1,5 @@
 <!-- @component Shows the dialog about a server that is open. -->
 <script lang="ts">
-  import TaskDialog from "../app/TaskDialog.svelte";
-  import { app } from "../app/state.svelte";
   import SecretDialog from "../secrets/SecretDialog.svelte";
   import EntryDialog from "./EntryDialog.svelte";
   import PasteDialog from "./PasteDialog.svelte";
@@ -19,16 +17,5 @@
     <EntryDialog draft={open.draft} existing />
   {:else if open?.kind === "secret"}
     <SecretDialog name={open.name} onclose={dialogs.close} />
-  {:else if open?.kind === "remove"}
-    {const { name } = $derived(open)}
-    <TaskDialog
-      title="Remove {name}?"
-      action="Remove"
-      danger
-      task={() => app.edit({ kind: "removeBackend", name })}
-      onclose={dialogs.close}
-    >
-      <p>It stops, and its entry leaves router.json. Its secrets stay in the keyring.</p>
-    </TaskDialog>
   {/if}
 {/key}

@@ -3,6 +3,7 @@
   import X from "@lucide/svelte/icons/x";
   import { api } from "../app/api";
   import { withMember } from "../app/lists";
+  import { navigation } from "../app/navigation.svelte";
   import { app } from "../app/state.svelte";
   import { toasts } from "../app/toasts.svelte";
   import Button from "../components/Button.svelte";
@@ -11,7 +12,6 @@
   import SwitchRow from "../components/SwitchRow.svelte";
   import Tick from "../components/Tick.svelte";
   import type { JsonValue } from "../generated";
-  import { dialogs } from "./dialogs.svelte";
   import type { Server } from "./servers";
 
   const { server }: { server: Server } = $props();
@@ -33,20 +33,37 @@
   const set = (key: string, value: JsonValue) =>
     app.edit({ kind: "setBackendKey", name, key, value });
 
-  function setMember(key: string, members: string[], member: string, on: boolean) {
-    const changed = withMember(members, member, on);
-    return set(key, changed.length > 0 ? changed : null);
+  function setMember(key: "hosts" | "workspaces", member: string, on: boolean) {
+    const server = name;
+    return app.edit(() => {
+      const saved = app.config.entries.find((entry) => entry.name === server);
+      const members = withMember(saved?.[key] ?? [], member, on);
+      return {
+        kind: "setBackendKey",
+        name: server,
+        key,
+        value: members.length > 0 ? members : null,
+      };
+    });
   }
 
   async function addFolder(event: SubmitEvent) {
     event.preventDefault();
-    await setMember("workspaces", workspaces, folder.trim(), true);
+    await setMember("workspaces", folder.trim(), true);
     folder = "";
   }
 
   async function signOut() {
-    await api.signOut(name);
-    toasts.show(`Signed out of ${name}.`);
+    const before = app.snapshot.undo?.id;
+    await app.after(api.signOut(name));
+    // Otherwise the offer to undo it says what happened.
+    if (app.snapshot.undo?.id === before)
+      toasts.show(`You were not signed in to ${name}.`, "neutral");
+  }
+
+  async function remove() {
+    await app.edit({ kind: "removeBackend", name });
+    navigation.go("servers");
   }
 </script>
 
@@ -64,7 +81,7 @@
           <Tick
             label={host.name}
             checked={hosts.includes(host.id)}
-            onchange={(on) => setMember("hosts", hosts, host.id, on)}
+            onchange={(on) => setMember("hosts", host.id, on)}
           />
         {/each}
       </div>
@@ -82,7 +99,7 @@
             variant="quiet"
             icon={X}
             aria-label="Remove {path}"
-            onclick={() => setMember("workspaces", workspaces, path, false)}
+            onclick={() => setMember("workspaces", path, false)}
           />
         </Row>
       {/each}
@@ -124,10 +141,11 @@
         <Button onclick={signOut}>Sign out</Button>
       </Row>
     {/if}
-    <Row title="Remove this server" description="To keep it for later, switch it off instead.">
-      <Button variant="danger" onclick={() => (dialogs.open = { kind: "remove", name })}>
-        Remove…
-      </Button>
+    <Row
+      title="Remove this server"
+      description="Its rules, its sign-in and the tokens stored for it go too. To keep it for later, switch it off instead."
+    >
+      <Button variant="danger" onclick={remove}>Remove</Button>
     </Row>
   </Group>
 </div>

@@ -6,7 +6,6 @@ type Open =
   | { kind: "paste" }
   | { kind: "add"; drafts: Draft[] }
   | { kind: "edit"; draft: Draft }
-  | { kind: "remove"; name: string }
   | { kind: "secret"; name?: string };
 
 class Dialogs {

@@ -1,22 +1,39 @@
 /** Between a server's entry and its form. Only what the user changes is rewritten. */
 import { type JsonObject, asList, asObject, asText } from "../app/json";
-import { lines } from "../app/words";
+import { tidy } from "../app/words";
 import type { JsonValue } from "../generated";
 
-type Pairs = [string, string][];
+/** A value as the user sees it. While that is unchanged, it is saved as it was, of whatever type. */
+interface Value {
+  text: string;
+  readonly original?: JsonValue;
+}
+
+export interface Argument extends Value {
+  /** Tells it from the others, wherever it moves. */
+  readonly key: number;
+}
+
+interface Pair extends Value {
+  name: string;
+  readonly originalName?: string;
+}
+
+let lastKey = 0;
+
+export const newArgument = (): Argument => ({ key: ++lastKey, text: "" });
 
 export interface Form {
   remote: boolean;
   command: string;
-  /** One a line. */
-  args: string;
-  env: Pairs;
+  args: Argument[];
+  env: Pair[];
   envFile: string;
   cwd: string;
   /** Shown, and changed on the server's page. */
   readonly inWorkspace: boolean;
   url: string;
-  headers: Pairs;
+  headers: Pair[];
   description: string;
   timeoutSeconds: number | null;
   idleMinutes: number | null;
@@ -31,14 +48,23 @@ const urlKey = (entry: JsonObject) => URL_KEYS.find((key) => key in entry) ?? "u
 
 export function formOf(value: JsonValue): Form {
   const entry = asObject(value);
-  const pairs = (key: string): Pairs =>
-    Object.entries(asObject(entry[key])).map(([name, value]) => [name, asText(value)]);
+  const pairs = (key: string): Pair[] =>
+    Object.entries(asObject(entry[key])).map(([name, original]) => ({
+      name,
+      originalName: name,
+      text: asText(original),
+      original,
+    }));
   const time = (ms: JsonValue | undefined, unit: number) =>
     typeof ms === "number" ? ms / unit : null;
   return {
     remote: urlKey(entry) in entry && !entry.command,
     command: asText(entry.command),
-    args: asList(entry.args).map(asText).join("\n"),
+    args: asList(entry.args).map((original) => ({
+      ...newArgument(),
+      text: asText(original),
+      original,
+    })),
     env: pairs("env"),
     envFile: asText(entry.envFile),
     cwd: asText(entry.cwd),
@@ -51,20 +77,34 @@ export function formOf(value: JsonValue): Form {
   };
 }
 
+function valueOf({ text, original }: Value, typed: string): JsonValue {
+  return original !== undefined && text === asText(original) ? original : typed;
+}
+
+/** Fields that were added at the end and left empty are no arguments. */
+function listOf(args: Argument[]) {
+  const last = args.findLastIndex(({ text, original }) => text !== "" || original !== undefined);
+  const values = args.slice(0, last + 1).map((argument) => valueOf(argument, argument.text));
+  return values.length > 0 ? values : undefined;
+}
+
+function mapOf(pairs: Pair[]) {
+  const named = pairs.flatMap((pair) => {
+    const name = pair.name === pair.originalName ? pair.name : pair.name.trim();
+    return name ? [[name, valueOf(pair, tidy(pair.text))] as const] : [];
+  });
+  return named.length > 0 ? Object.fromEntries(named) : undefined;
+}
+
 function keysOf(form: Form, url: string): JsonObject {
   const text = (value: string) => value.trim() || undefined;
   const ms = (value: number | null, unit: number) => (value ? Math.round(value * unit) : undefined);
-  const map = (pairs: Pairs) => {
-    const named = pairs.filter(([name]) => name.trim());
-    const trimmed = named.map(([name, value]) => [name.trim(), value.trim()] as const);
-    return named.length > 0 ? Object.fromEntries(trimmed) : undefined;
-  };
   const transport = form.remote
-    ? { [url]: text(form.url), headers: map(form.headers) }
+    ? { [url]: text(form.url), headers: mapOf(form.headers) }
     : {
         command: text(form.command),
-        args: text(form.args) && lines(form.args),
-        env: map(form.env),
+        args: listOf(form.args),
+        env: mapOf(form.env),
         envFile: text(form.envFile),
         cwd: text(form.cwd),
       };

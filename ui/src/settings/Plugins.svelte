@@ -9,28 +9,38 @@
   import Pairs from "../components/Pairs.svelte";
   import Row from "../components/Row.svelte";
   import SwitchRow from "../components/SwitchRow.svelte";
-  import type { PluginChoice, RateLimits } from "../generated";
-
-  const DEFAULT_LIMITS = { defaultLimit: 60, limits: {} };
+  import type { RateLimits } from "../generated";
 
   const audit = $derived(app.config.plugins.some((plugin) => plugin.name === "audit"));
   const rateLimit = $derived(app.config.plugins.find((plugin) => plugin.name === "rate-limit"));
   const ownLimits = $derived(Object.entries(rateLimit?.limits ?? {}));
-  let editing = $state<[string, string][]>();
+  let editing = $state<{ name: string; text: string }[]>();
 
-  const switchPlugin = (plugin: PluginChoice, on: boolean) =>
-    app.edit(on ? { kind: "setPlugin", plugin } : { kind: "removePlugin", name: plugin.name });
+  const switchAudit = (on: boolean) =>
+    app.edit(
+      on
+        ? { kind: "setPlugin", plugin: { name: "audit" } }
+        : { kind: "removePlugin", name: "audit" },
+    );
 
   const setLimits = (change: Partial<RateLimits>) =>
-    switchPlugin({ name: "rate-limit", ...DEFAULT_LIMITS, ...rateLimit, ...change }, true);
+    app.edit(() => {
+      const saved = app.config.plugins.find((plugin) => plugin.name === "rate-limit");
+      if (!saved) throw new Error("the rate limit has been switched off");
+      return { kind: "setPlugin", plugin: { ...saved, ...change } };
+    });
+
+  function editOwnLimits() {
+    editing = ownLimits.map(([name, limit]) => ({ name, text: String(limit) }));
+  }
 
   async function saveOwnLimits() {
-    const named = (editing ?? []).filter(([tool]) => tool.trim());
-    const limits = named.map(([tool, limit]) => {
-      if (!/^\s*\d{1,9}\s*$/.test(limit)) {
-        throw new Error(`the limit for “${tool}” must be a whole number`);
+    const named = (editing ?? []).filter(({ name }) => name.trim());
+    const limits = named.map(({ name, text }) => {
+      if (!/^\s*\d{1,9}\s*$/.test(text)) {
+        throw new Error(`the limit for “${name}” must be a whole number`);
       }
-      return [tool.trim(), Number(limit)] as const;
+      return [name.trim(), Number(text)] as const;
     });
     await setLimits({ limits: Object.fromEntries(limits) });
   }
@@ -41,7 +51,7 @@
     title="Audit log"
     description="Logs every routing decision and call, without argument values."
     checked={audit}
-    onchange={(on) => switchPlugin({ name: "audit" }, on)}
+    onchange={switchAudit}
   >
     {#if audit}<Button onclick={() => api.open("logFolder")}>Show log</Button>{/if}
   </SwitchRow>
@@ -49,7 +59,7 @@
     title="Rate limit"
     description="Stops a model that calls one tool over and over, and tells it when to retry."
     checked={rateLimit !== undefined}
-    onchange={(on) => switchPlugin({ name: "rate-limit", ...DEFAULT_LIMITS }, on)}
+    onchange={(on) => app.switchFeature("rateLimit", on)}
   />
   {#if rateLimit}
     <NumberRow
@@ -63,9 +73,7 @@
       title="Limits for single tools"
       description={ownLimits.map(([tool, limit]) => `${tool}: ${limit}`).join(", ") || "None"}
     >
-      <Button onclick={() => (editing = ownLimits.map(([tool, limit]) => [tool, String(limit)]))}>
-        Edit…
-      </Button>
+      <Button onclick={editOwnLimits}>Edit…</Button>
     </Row>
   {/if}
 </Group>
