@@ -39,7 +39,7 @@ fn edits_keep_the_users_file_and_neither_side_overwrites_the_other() {
     home.write_config(COMMENTED);
     let on_disk = || home.read(home.config_path());
     let desktop = Desktop::new(&home);
-    let (_app, window) = desktop.open();
+    let (mut app, window) = desktop.open();
 
     window.click("Routing");
     window.fill("Most tools to show", "21");
@@ -52,27 +52,45 @@ fn edits_keep_the_users_file_and_neither_side_overwrites_the_other() {
     home.write_config(COMMENTED.replace("mine", "theirs"));
     window.sees("// theirs");
 
-    let typed = "{\n  // typed here\n  \"semanticThreshold\": 0\n}";
-    window.fill("router.json", typed);
+    let in_editor = |text: &str| text.replace(['\u{feff}', '\r'], "");
+    let mine = |text: &str| text.replace("// theirs", "// typed here");
+    let theirs = |text: &str| text.replace("\"later\": 1", "\"later\": 2");
+    let base = on_disk();
+    window.fill("router.json", &in_editor(&mine(&base)));
     window.click("Servers");
-    let outside = COMMENTED.replace("mine", "changed again");
-    home.write_config(&outside);
+    home.write_config(theirs(&base));
     window.click("router.json");
     window.sees("The file changed while you were editing");
-    window.sees("// typed here");
     window.press(&[keys::CONTROL, 's']);
-    window.sees("changed elsewhere");
-    assert_eq!(on_disk(), outside);
+    window.sees_no("Edited");
+    assert_eq!(on_disk(), mine(&theirs(&base)));
 
-    window.press(&[keys::CONTROL, 'w']);
-    window.sees("Save your changes to router.json?");
-    window.click("Cancel");
-    window.click("Review…");
-    window.sees("// changed again");
+    let base = on_disk();
+    window.fill("router.json", &in_editor(&base.replace("20", "31")));
+    let outside = base.replace("20", "47").replace(": 2", ": 3");
+    home.write_config(&outside);
+    window.click("Save");
+    window.sees("Which change should stay?");
+    let conflicts = window.run(
+        "return [...document.querySelectorAll('dialog :is(h3, dd)')].map((it) => it.textContent)",
+    );
+    assert_eq!(conflicts, json!(["maxTools", "31", "47"]));
+    assert_eq!(on_disk(), outside);
     window.click("Keep mine");
     window.sees_no("Edited");
-    assert_eq!(
-        on_disk(),
-        format!("\u{feff}{}", typed.replace('\n', "\r\n"))
-    );
+    assert_eq!(on_disk(), outside.replace("47", "31"));
+
+    window.fill("router.json", &in_editor(&base));
+    window.click("Settings");
+    window.click("Quit");
+    window.sees("lost if you quit");
+    window.click("Cancel");
+    window.press(&[keys::CONTROL, 'w']);
+    window.sees("lost if you close the window");
+    window.click("Cancel");
+    desktop.tray(app.pid()).click("Quit");
+    window.sees("lost if you quit");
+    window.click_and_close("Save");
+    assert!(app.wait().success());
+    assert_eq!(on_disk(), base);
 }

@@ -84,7 +84,8 @@ fn a_user_with_no_servers_is_led_to_add_one() {
     let memory = npm_server("memory", &[]);
     window.fill("Name", "memory");
     window.fill("Command", memory["command"].as_str().unwrap());
-    window.fill("Arguments", memory["args"][0].as_str().unwrap());
+    window.click("Add argument");
+    window.fill("Argument 1", memory["args"][0].as_str().unwrap());
     window.click("Add");
 
     window.sees("9 tools");

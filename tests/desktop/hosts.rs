@@ -41,6 +41,16 @@ fn a_host_is_repaired_imported_from_and_disconnected() {
     window.click("Disconnect");
     window.sees("Not connected");
     assert_eq!(servers(), json!({"notes": notes}));
+
+    window.click("Undo");
+    window.click("Disconnect…");
+    window.click("Disconnect");
+    window.sees("Not connected");
+    assert_eq!(servers(), json!({}));
+    window.click("Put back…");
+    window.click("Put back");
+    window.sees("1 server of its own");
+    assert_eq!(servers(), json!({"notes": notes}));
 }
 
 #[test]

@@ -4,14 +4,18 @@
 
 mod charts;
 mod confirmation;
+mod edits;
 mod file;
 mod first_run;
 mod hosts;
 mod lifecycle;
+mod playground;
 mod rig;
+mod router_model;
 mod routing;
 mod servers;
 mod settings;
 mod sign_in;
 mod tools;
 mod tray;
+mod undo;

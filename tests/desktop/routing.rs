@@ -1,4 +1,4 @@
-//! The routing settings and the playground.
+//! The routing settings.
 
 use mcp_router_testkit::{Client, Home, Mock, json, tool, wait_until};
 
@@ -34,6 +34,8 @@ fn settings_reach_the_file_and_the_hosts() {
 
     window.fill("Most tools to show", "2");
     window.press(&[keys::ENTER]);
+    window.sees("It must be a whole number from 3");
+    assert_ne!(window.value("Most tools to show"), "2");
     window.fill("Most tools to show", "8");
     window.press(&[keys::TAB]);
     window.sees("at most 8 tools");
@@ -86,54 +88,4 @@ fn the_page_and_activity_say_where_nothing_is_saved() {
     window.switch_to("MCP Router Activity");
     window.sees("No tokens are saved in codex");
     window.sees("Nothing to save");
-}
-
-#[test]
-fn the_playground_explains_a_request() {
-    let home = Home::new();
-    add_two_servers(&home);
-    home.set("routingThreshold", json!(1));
-    home.set("maxTools", json!(8));
-    let desktop = Desktop::new(&home);
-    let (_app, window) = desktop.open();
-    window.sees("23 tools");
-
-    window.click("Playground");
-    window.fill("Request", "Deploy to Vercel");
-    window.press(&[keys::ENTER]);
-    window.sees("tokens saved");
-    window.sees("intent:deploy");
-    let first = window.run("return document.querySelector('.tool .name').innerText");
-    assert_eq!(first, "create_deployment");
-}
-
-#[test]
-fn a_router_model_is_tested_and_its_key_goes_to_the_keyring() {
-    let home = Home::new();
-    add_two_servers(&home);
-    // It takes connections, and never answers.
-    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let desktop = Desktop::new(&home);
-    let (_app, window) = desktop.open();
-
-    window.click("Routing");
-    window.click("Let a model pick the servers");
-    window.fill(
-        "Address",
-        &format!("http://{}/v1", silent.local_addr().unwrap()),
-    );
-    window.fill("Model", "tiny");
-    window.fill("API key", "sk-planted-model-key-0123456789");
-    window.fill("Seconds to wait", "0.2");
-    window.click("Test");
-    wait_until("the test reports the failure", || {
-        window.run("return document.querySelector('dialog [role=alert]') !== null") == true
-    });
-    window.click("Save");
-    window.sees("tiny picks them");
-
-    let model = &home.config()["routerModel"];
-    assert_eq!(model["apiKey"], "${keyring:routerModel.apiKey}");
-    assert_eq!(model["timeoutMs"], 200);
-    assert!(home.files_containing("sk-planted-model-key").is_empty());
 }

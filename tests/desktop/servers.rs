@@ -162,7 +162,6 @@ fn a_server_is_restarted_limited_switched_off_and_removed() {
 
     window.click("Use notes");
     wait_until("it stops", || home.running("notes").is_empty());
-    window.click("Remove…");
     window.click("Remove");
     window.sees("No servers yet");
     assert_eq!(home.config()["backends"], json!([]));

@@ -24,6 +24,10 @@ fn plugins_and_history_follow_their_switches() {
     window.fill("Limit value", "1");
     window.click("Save");
     window.sees("notes__echo: 1");
+    window.click("Rate limit");
+    window.sees_no("Calls a minute");
+    window.click("Rate limit");
+    window.sees("notes__echo: 1");
 
     let limit = json!({"name": "rate-limit", "defaultLimit": 500, "limits": {"notes__echo": 1}});
     assert_eq!(home.config()["plugins"], json!(["audit", limit]));

@@ -1,4 +1,4 @@
-//! Signing in to the official SDK's example server, from the window and from the tray.
+//! Signing in to and out of the official SDK's example server, from the window and from the tray.
 
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
@@ -47,6 +47,21 @@ fn the_browser_opens_only_when_the_user_chooses_sign_in() {
     window.click("web");
     window.click_in("Section", "Settings");
     window.click("Sign out");
+    window.sees("Signed out of web");
+    window.sees("Needs sign-in");
+    std::fs::remove_file(home.path().join("browser-opened")).unwrap();
+    window.click("Undo");
+    window.sees("Running");
+    assert!(!home.path().join("browser-opened").exists());
+
+    window.click("Sign out");
+    window.sees("Needs sign-in");
+    assert!(
+        !home
+            .host()
+            .call("web__greet", json!({"name": "you"}))
+            .is_ok()
+    );
     let tray = desktop.tray(app.pid());
     tray.click("Sign in to web");
     tray.sees("web: Running");

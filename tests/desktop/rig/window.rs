@@ -51,10 +51,11 @@ impl Window {
         });
     }
 
-    /// Waits until the switch or tick box of this name is on, or off.
+    /// Waits until the switch, tick box or option of this name is on, or off.
     #[track_caller]
     pub fn sees_checked(&self, name: &str, checked: bool) {
-        let script = "return arguments[0].checked ?? arguments[0].ariaChecked === 'true'";
+        let script = "const control = arguments[0].control ?? arguments[0];
+            return control.checked ?? control.ariaChecked === 'true'";
         wait_until(&format!("{name:?} is checked: {checked}"), || {
             let control = self.locate(CLICKABLE, name, "");
             self.try_run(script, json!([control])) == Ok(json!(checked))
@@ -86,10 +87,22 @@ impl Window {
         self.close_by("__TAURI_INTERNALS__.invoke('close_window')", Value::Null);
     }
 
+    /// What a field holds.
+    #[track_caller]
+    pub fn value(&self, name: &str) -> Value {
+        let field = json!([self.locate(FIELD, name, "")]);
+        self.try_run("return arguments[0].value", field).unwrap()
+    }
+
     /// Replaces what a field holds.
     #[track_caller]
     pub fn fill(&self, name: &str, text: &str) {
-        self.click_matching(FIELD, name, "");
+        self.fill_in("", name, text);
+    }
+
+    #[track_caller]
+    pub fn fill_in(&self, within: &str, name: &str, text: &str) {
+        self.click_matching(FIELD, name, within);
         self.press(&[keys::CONTROL, 'a']);
         self.press(&[keys::BACKSPACE]);
         self.paste(text);
