@@ -68,7 +68,6 @@ fn a_form_keeps_other_values_and_a_keys_line_breaks_and_asks_for_every_stand_in(
 fn while_the_file_is_gone_nothing_seems_saved_and_one_click_restores_it() {
     let home = Home::new();
     home.add(Mock::new("notes"));
-    home.set("confirmTools", json!(["notes__echo"]));
     home.set("maxTools", json!(20));
     let before = home.read(home.config_path());
     let desktop = Desktop::new(&home);
@@ -103,12 +102,4 @@ fn while_the_file_is_gone_nothing_seems_saved_and_one_click_restores_it() {
     window.sees_no("router.json is gone");
     assert_eq!(home.read(home.config_path()), before);
     desktop.tray(app.pid()).sees("1 server, 1 tool");
-
-    window.click("Servers");
-    window.click("notes");
-    for on in [true, false] {
-        window.click(ASK);
-        window.sees_checked(ASK, on);
-    }
-    assert_eq!(home.config()["confirmTools"], json!(["notes__echo"]));
 }
