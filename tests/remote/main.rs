@@ -16,3 +16,4 @@ mod serve_http;
 mod served;
 mod sessions;
 mod transports;
+mod without_desktop;

@@ -60,3 +60,8 @@ impl<'a> Control<'a> {
         }
     }
 }
+
+/// Has a shared engine take in router.json now, so that the next command cannot overtake its watcher.
+pub async fn reload_shared(context: &Context) {
+    let _ = socket::ask(&context.paths.config_file, &socket::Request::Reload).await;
+}

@@ -50,8 +50,11 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     let context = Context::new(arguments.config.as_deref(), arguments.debug);
     let outcome = runtime.block_on(async {
         match arguments.command {
+            Some(commands::Command::Call(args)) => {
+                commands::call::run(&context?, args.or_profile(arguments.profile)).await
+            }
             Some(_) if arguments.profile.is_some() => Err(Failure::new(
-                "--profile is for a host's entry, and takes no subcommand",
+                "--profile is for a host's entry, and takes no subcommand but call",
             )),
             Some(command) => command.run(context).await,
             None => shim::run(&context?, arguments.launch_app, arguments.profile).await,

@@ -29,6 +29,11 @@ pub fn printable(text: &str) -> String {
     )
 }
 
+/// A command line that can be pasted into a shell.
+pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    shlex::try_join(words).unwrap_or_default()
+}
+
 /// Prints rows in columns as wide as their widest cell.
 pub fn table<const COLUMNS: usize>(rows: impl IntoIterator<Item = [String; COLUMNS]>) {
     let rows: Vec<_> = rows.into_iter().collect();

@@ -70,6 +70,11 @@ impl Paths {
     pub fn secret_index(&self) -> PathBuf {
         self.data_dir.join("secret-names.json")
     }
+
+    /// The same for the secrets that are set in an age file.
+    pub fn secret_file_index(&self) -> PathBuf {
+        self.data_dir.join("secret-file-names.json")
+    }
 }
 
 pub(crate) fn absolute(path: &Path) -> PathBuf {

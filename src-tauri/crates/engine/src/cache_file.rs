@@ -49,6 +49,10 @@ impl CacheFile {
         (stored.stamp == self.stamp).then_some(stored.value)
     }
 
+    pub fn remove(&self) {
+        let _ = std::fs::remove_file(&self.file);
+    }
+
     /// `latest` is asked under the lock, so that of two writes the later one has the newer value.
     pub fn write<T: Serialize>(&self, latest: impl FnOnce() -> T, redactor: &Redactor) {
         let _writing = self.writing.lock();

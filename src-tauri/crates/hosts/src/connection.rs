@@ -152,17 +152,19 @@ impl Hosts {
     }
 
     pub(crate) fn connection(&self, host: &Host, file: &HostFile) -> Connection {
-        let Some(entry) = self.own_entry(host, file) else {
-            return Connection::None;
-        };
-        let words = words(&entry);
+        let entry = self.own_entry(host, file);
+        entry.map_or(Connection::None, |it| self.connection_of(&words(&it)))
+    }
+
+    /// Of a command line that starts the router.
+    pub(crate) fn connection_of(&self, words: &[String]) -> Connection {
         let named_config = words
             .windows(2)
             .find(|pair| pair[0] == "-c" || pair[0] == "--config");
         let named_config = named_config.map(|pair| self.environment.expand_path(&pair[1]));
         let config = mcp_router_config::Paths::discover(named_config.as_deref())
             .map(|paths| real(&paths.config_file));
-        let program = Path::new(&words[0]);
+        let program = Path::new(words.first().map_or("", String::as_str));
         if program.is_absolute() && !program.exists() {
             Connection::Moved
         } else if config.is_ok_and(|config| config != real(self.config.path())) {
@@ -203,7 +205,7 @@ impl Hosts {
 }
 
 /// The program and arguments of an entry, whose `command` may be a whole command line.
-fn words(entry: &Value) -> Vec<String> {
+pub(crate) fn words(entry: &Value) -> Vec<String> {
     let Some(command) = entry["command"].as_str() else {
         return Vec::new();
     };

@@ -44,8 +44,12 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
     }
 
     let sign_in = remotes.sign_in_to(entry).await?;
-    eprintln!("To sign in to {name}, open this address in a browser on this computer:");
+    eprintln!("To sign in to {name}, open this address in a browser:");
     line!("{}", sign_in.url());
+    eprintln!(
+        "A browser on another computer ends at a page that does not load. Paste that page's address here."
+    );
+    take_pasted_addresses(sign_in.by_address());
     if !args.no_browser {
         // Where there is no browser, the address above is enough.
         let _ = open::that_detached(sign_in.url());
@@ -53,4 +57,18 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
     sign_in.finish().await?;
     eprintln!("Signed in to {name}.");
     Ok(())
+}
+
+fn take_pasted_addresses(take: impl Fn(&str) -> bool + Send + 'static) {
+    std::thread::spawn(move || {
+        let lines = std::io::stdin().lines().map_while(Result::ok);
+        for address in lines.filter(|line| !line.trim().is_empty()) {
+            if take(&address) {
+                break;
+            }
+            eprintln!(
+                "That is not where this sign-in ended. Paste the whole address, with its code and state."
+            );
+        }
+    });
 }

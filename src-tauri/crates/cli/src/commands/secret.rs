@@ -1,8 +1,10 @@
-//! `mcp-router secret`: sets, removes and lists tokens in the OS keyring. It never prints one.
+//! `mcp-router secret`: sets, removes and lists tokens in their store. It never prints one.
+
+mod use_file;
 
 use std::io::{self, IsTerminal, Read};
 
-use mcp_router_config::{Keyring, KeyringError, MAX_SECRET_BYTES};
+use mcp_router_config::{Keyring, KeyringError, MAX_SECRET_BYTES, StoreFault};
 use secrecy::SecretString;
 
 use crate::context::Context;
@@ -28,6 +30,8 @@ enum Action {
     Rm { name: String },
     /// List the names, and the servers that use them
     List,
+    /// Keep secrets in an encrypted file from now on, and copy the present ones into it
+    UseFile(use_file::Args),
 }
 
 pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
@@ -39,6 +43,7 @@ pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
                 clap::Error::raw(clap::error::ErrorKind::TooManyValues, advice).exit();
             }
             Keyring::check_name(&name)?;
+            keyring.check_writable()?;
             keyring.set(&name, &read_value(&name)?)?;
             line!("Stored. Use it in router.json as ${{keyring:{name}}}");
         }
@@ -50,12 +55,13 @@ pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
             }
             line!("Removed {name}.");
         }
-        Action::List => list(context, &keyring),
+        Action::List => list(context, &keyring)?,
+        Action::UseFile(args) => use_file::run(context, &keyring, args)?,
     }
     Ok(())
 }
 
-fn read_value(name: &str) -> Result<SecretString, Failure> {
+pub(super) fn read_value(name: &str) -> Result<SecretString, Failure> {
     let text = if io::stdin().is_terminal() {
         rpassword::prompt_password(format!("Value for {name} (not shown): "))
     } else {
@@ -72,9 +78,16 @@ fn read_value(name: &str) -> Result<SecretString, Failure> {
         .into())
 }
 
-fn list(context: &Context, keyring: &Keyring) {
+fn list(context: &Context, keyring: &Keyring) -> Result<(), Failure> {
     // The names are worth having even while router.json is broken.
     let loaded = context.file.load_settings_or_default().unwrap_or_default();
+    // The OS keyring's names are known while it is locked. Those of another store are not.
+    if context.file.text()?.contains("secretStore") {
+        match keyring.probe() {
+            Err(StoreFault::Other(KeyringError::Absent { .. } | KeyringError::Locked)) => {}
+            outcome => outcome?,
+        }
+    }
     let backends = loaded.settings.entries();
     let names = keyring.list();
     if names.is_empty() {
@@ -93,4 +106,5 @@ fn list(context: &Context, keyring: &Keyring) {
             users => line!("{name}\tused by {users}"),
         }
     }
+    Ok(())
 }

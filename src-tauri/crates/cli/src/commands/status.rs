@@ -1,8 +1,10 @@
 //! `mcp-router status`: the servers, the attached hosts and the encoder. It starts nothing.
 
-use mcp_router_config::{Config, EncoderChoice, Environment};
+use mcp_router_config::{Config, EncoderChoice, Environment, PROJECT_FILE};
 use mcp_router_engine::socket::Command;
-use mcp_router_engine::{BackendState, BackendStatus, EncoderState, Status, model_hub};
+use mcp_router_engine::{
+    BackendState, BackendStatus, EncoderState, Engine, OpenProject, Status, model_hub,
+};
 use serde::Serialize;
 
 use crate::context::Context;
@@ -23,6 +25,9 @@ struct Report {
     running: bool,
     #[serde(flatten)]
     status: Status,
+    /// Those that hosts have open, and that of the current folder.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    projects: Vec<OpenProject>,
 }
 
 pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
@@ -31,9 +36,19 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
     let mut report = Report {
         running: true,
         status: control.ask(Command::Status).await?,
+        // An engine of the first release knows no projects.
+        projects: control.ask(Command::OpenProjects).await.unwrap_or_default(),
     };
+    if let Some(review) = context.project().map(|project| project.review())
+        && (report.projects.iter()).all(|open| open.review.folder != review.folder)
+    {
+        report.projects.push(review.into());
+    }
     if let Control::Own(engine) = &control {
         (report.running, report.status.encoder) = (false, encoder_at_rest(&engine.config()));
+        for backend in &mut report.status.backends {
+            add_last_failure(backend, engine);
+        }
     }
     control.close().await;
     if args.json {
@@ -42,6 +57,20 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
         print(&report, context);
     }
     Ok(())
+}
+
+/// This engine has started nothing, so only the record of an earlier one knows of a failure.
+fn add_last_failure(backend: &mut BackendStatus, engine: &Engine) {
+    if backend.state != BackendState::Disabled
+        && let Some(mut error) = engine.last_failure(&backend.name)
+    {
+        backend.state = match error.needs_sign_in {
+            true => BackendState::NeedsSignIn,
+            false => BackendState::Failed,
+        };
+        error.message.insert_str(0, "when it was last started, ");
+        backend.error = Some(error);
+    }
 }
 
 /// What an engine would find, short of loading or asking the encoder.
@@ -63,7 +92,14 @@ fn encoder_at_rest(config: &Config) -> EncoderState {
     EncoderState::Ready { name }
 }
 
-fn print(Report { running, status }: &Report, context: &Context) {
+fn print(
+    Report {
+        running,
+        status,
+        projects,
+    }: &Report,
+    context: &Context,
+) {
     let engine = if *running {
         format!("running, version {}", status.version)
     } else {
@@ -124,6 +160,29 @@ fn print(Report { running, status }: &Report, context: &Context) {
             .chain(&backend.warnings);
         troubles.for_each(|trouble| line!("\n{}: {trouble}", backend.name));
     }
+    let is_in = |state| status.backends.iter().any(|it| it.state == state);
+    if is_in(BackendState::Failed) || is_in(BackendState::WaitingForHost) {
+        let doctor = context.command_line(&["doctor"]);
+        line!("\n`{doctor}` starts each server once, and says what mends it.");
+    }
+    for OpenProject {
+        review, servers, ..
+    } in projects
+    {
+        let file = review.folder.join(PROJECT_FILE);
+        line!(
+            "\n{} {}",
+            file.display(),
+            super::allow::standing(context, review)
+        );
+        output::table(servers.iter().map(|it| [it.name.clone(), state(it)]));
+        for (server, error) in servers
+            .iter()
+            .filter_map(|it| Some((it, it.error.as_ref()?)))
+        {
+            line!("{}: {error}", server.name);
+        }
+    }
     if !status.hosts.is_empty() {
         line!("\nHosts");
         output::table(status.hosts.iter().map(|host| {
@@ -148,7 +207,7 @@ fn state(backend: &BackendStatus) -> String {
         }
         BackendState::Running => "running",
         BackendState::Disabled => "switched off",
-        BackendState::WaitingForHost => "starts when a host needs it",
+        BackendState::WaitingForHost => "not tried yet",
         BackendState::Idle => "idle",
         BackendState::Starting => "starting",
         BackendState::Installing => "installing",

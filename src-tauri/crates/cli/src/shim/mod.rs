@@ -2,7 +2,7 @@
 
 mod app;
 mod detached;
-mod launch;
+pub mod launch;
 mod relay;
 mod setup;
 mod stdio;
@@ -104,6 +104,7 @@ impl EngineFinder<'_> {
         tracing::debug!("starting a private engine");
         let builder = self.context.engine().allow_missing_file();
         let engine = self.private.insert(builder.start().await?).clone();
+        engine.serve_logs();
         let ((near, far), host) = (Link::pair(), self.host.clone());
         tokio::spawn(async move { engine.attach_host(far, host).await });
         Ok(near)

@@ -212,10 +212,11 @@ impl Expander<'_> {
         self.secrets
             .extend(found.map(|(index, range)| all_args[index][range].into()));
 
+        let environment = self.environment.without(&self.passphrase_variables());
         let passed_on = names_passed_on(&all_args)
-            .filter_map(|name| Some((name.clone(), self.environment.get(name)?.to_owned())));
+            .filter_map(|name| Some((name.clone(), environment.get(name)?.to_owned())));
         let given: Vec<_> = passed_on.chain(own).collect();
-        let mut env = self.environment.inherited();
+        let mut env = environment.inherited();
         if let Some(workspace) = self.workspace {
             env.insert(
                 "WORKSPACE_FOLDER_PATHS".to_owned(),

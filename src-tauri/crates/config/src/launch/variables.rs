@@ -1,13 +1,14 @@
 //! The `${…}` references in router.json's strings.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::path::{MAIN_SEPARATOR_STR, Path};
 
 use secrecy::{ExposeSecret, SecretString};
 
+use super::environment::fold_case;
 use crate::secrets::names_a_secret;
-use crate::{Environment, Keyring, ResolveError};
+use crate::{Environment, Keyring, KeyringError, ResolveError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Variable<'a> {
@@ -136,6 +137,7 @@ impl<'a> Expander<'a> {
                 default,
                 optional,
             } => {
+                self.refuse_passphrase(name)?;
                 let set = self
                     .environment
                     .get(name)
@@ -161,6 +163,21 @@ impl<'a> Expander<'a> {
                 .to_string(),
             Variable::PathSeparator => MAIN_SEPARATOR_STR.to_owned(),
         }))
+    }
+
+    /// The variables that hold the passphrase of a `secretStore`, which no server may get.
+    pub fn passphrase_variables(&self) -> BTreeSet<String> {
+        (self.keyring.map(Keyring::passphrase_variables)).unwrap_or_default()
+    }
+
+    fn refuse_passphrase(&self, name: &str) -> Result<(), KeyringError> {
+        if !(self.passphrase_variables().iter()).any(|it| fold_case(it) == fold_case(name)) {
+            return Ok(());
+        }
+        let reason = format!(
+            "{name} holds the passphrase of \"secretStore\", which is never passed on; use another variable"
+        );
+        Err(KeyringError::Failed { reason })
     }
 
     fn secret(&mut self, name: &str) -> Result<Option<String>, ResolveError> {

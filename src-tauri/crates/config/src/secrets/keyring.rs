@@ -1,36 +1,39 @@
-//! The OS keyring, behind a time-out.
+//! The user's secrets, in the store that router.json names, behind a time-out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use keyring_core::CredentialStore;
 use parking_lot::Mutex;
 use secrecy::{ExposeSecret, SecretString};
 
-use super::index;
-use super::store::Store;
-use crate::Paths;
+use super::choice::Choice;
+use super::fault::{StoreFault, failed};
+use super::place::{Place, is_reserved, reserved};
+use super::{index, secrets_named_in};
 use crate::transaction::{self, UndoError};
+use crate::{ConfigFile, Environment, Paths, Settings};
 
 pub const MAX_SECRET_BYTES: usize = 64 << 10;
 const MAX_NAME_LEN: usize = 100;
 const READ_TIMEOUT: Duration = Duration::from_secs(10);
 /// Longer, since the user is there to answer an unlock dialog.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
+/// For a file or a command, which end by themselves, but may have others ahead of them.
+const QUEUE_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum KeyringError {
     #[error(
-        "the keyring is locked or does not answer; unlock it and try again, or use ${{env:NAME}} or \"envFile\" instead"
+        "the keyring is locked or does not answer; unlock it and try again, or set \"secretStore\" to an encrypted file with `mcp-router secret use-file`, or use ${{env:NAME}} or \"envFile\" instead"
     )]
     Locked,
     #[error(
-        "no keyring is available ({reason}); where there is none, as over SSH or in WSL, use ${{env:NAME}} or \"envFile\" instead"
+        "no keyring is available ({reason}); where there is none, as over SSH or in WSL, set \"secretStore\" to an encrypted file with `mcp-router secret use-file`, or use ${{env:NAME}} or \"envFile\" instead"
     )]
     Absent { reason: String },
-    #[error("the keyring refused the request: {reason}")]
+    #[error("{reason}")]
     Failed { reason: String },
     #[error("a secret's name is 1 to 100 letters, digits and _ - . / characters")]
     BadName,
@@ -57,18 +60,19 @@ impl From<keyring_core::Error> for KeyringError {
     fn from(error: keyring_core::Error) -> Self {
         match error {
             keyring_core::Error::NoStorageAccess(_) => Self::Locked,
-            other => Self::Failed {
-                reason: other.to_string(),
-            },
+            other => failed(format!("the keyring refused the request: {other}")),
         }
     }
 }
 
-/// Every method that reaches the keyring blocks, and gives up if it does not answer.
+/// The OS keyring, or the `secretStore` of router.json.
+///
+/// Every method that reaches the store blocks, and gives up if it does not answer.
 #[derive(Clone)]
 pub struct Keyring {
-    index: PathBuf,
-    stand_in: Option<Arc<CredentialStore>>,
+    paths: Arc<Paths>,
+    choice: Arc<Choice>,
+    stand_in: Option<Place>,
     /// Held during each request, so that a locked keyring shows one dialog and not one a server.
     turn: Arc<Mutex<()>>,
 }
@@ -80,20 +84,32 @@ impl std::fmt::Debug for Keyring {
 }
 
 impl Keyring {
-    /// The OS keyring. Nothing is opened until a secret is needed.
+    /// The store that router.json names at the time of each request. Nothing is opened until then.
     pub fn new(paths: &Paths) -> Self {
+        Self::with_environment(paths, Environment::from_process())
+    }
+
+    /// The same, with the variables for a passphrase or a command given.
+    pub fn with_environment(paths: &Paths, environment: Environment) -> Self {
+        let file = ConfigFile::new(&paths.config_file);
         Self {
-            index: paths.secret_index(),
+            paths: Arc::new(paths.clone()),
+            choice: Arc::new(Choice::new(file, environment)),
             stand_in: None,
             turn: Arc::default(),
         }
+    }
+
+    /// From now on this and its clones use the store of these settings, whatever the file says.
+    pub fn follow(&self, settings: &Settings) {
+        self.choice.tell(settings.secret_store());
     }
 
     /// A keyring that lasts as long as its clones, for programs that bring their own secrets.
     pub fn in_memory(paths: &Paths) -> Self {
         let store = keyring_core::mock::Store::new().expect("a store in memory needs nothing");
         Self {
-            stand_in: Some(store),
+            stand_in: Some(Place::Memory(store)),
             ..Self::new(paths)
         }
     }
@@ -125,13 +141,42 @@ impl Keyring {
     }
 
     /// The names of the user's secrets, sorted. This works while the keyring is locked.
+    ///
+    /// A command cannot list its secrets, so they are taken to be those that router.json names.
     pub fn list(&self) -> Vec<String> {
-        self.stamps().into_keys().collect()
+        let names = match self.place() {
+            Ok(Place::File(file)) => file.secrets().ok().map(|it| it.keys().cloned().collect()),
+            Ok(Place::Command(_)) => self.choice.file.text().ok().map(|it| secrets_named_in(&it)),
+            _ => None,
+        };
+        let names = names.unwrap_or_else(|| self.stamps().into_keys().collect());
+        names.into_iter().filter(|it| !is_reserved(it)).collect()
     }
 
     /// For each name, a stamp that changes whenever the secret is set. See [`Paths::secret_index`].
     pub fn stamps(&self) -> BTreeMap<String, String> {
-        index::read(&self.index)
+        let index = self.place().ok().and_then(|place| self.index_of(&place));
+        index.map(|path| index::read(&path)).unwrap_or_default()
+    }
+
+    /// Whether the store can be opened. A command is not run, since it needs a secret's name.
+    pub fn probe(&self) -> Result<(), StoreFault> {
+        match self.place()? {
+            Place::File(file) => file.secrets().map(drop),
+            _ => Ok(self.get_reserved("probe").map(drop)?),
+        }
+    }
+
+    /// An error for a store that is read-only.
+    pub fn check_writable(&self) -> Result<(), KeyringError> {
+        match self.place()? {
+            Place::Command(command) => Err(command.read_only()),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn passphrase_variables(&self) -> BTreeSet<String> {
+        self.choice.passphrase_variables()
     }
 
     /// Reads a value of the router's own, which no entry can name and no list shows.
@@ -147,83 +192,95 @@ impl Keyring {
         self.write(reserved(key), None)
     }
 
+    fn place(&self) -> Result<Place, KeyringError> {
+        (self.stand_in.clone()).map_or_else(|| self.choice.place(), Ok)
+    }
+
+    fn index_of(&self, place: &Place) -> Option<PathBuf> {
+        match place {
+            Place::Platform | Place::Memory(_) => Some(self.paths.secret_index()),
+            Place::File(_) => Some(self.paths.secret_file_index()),
+            Place::Command(_) => None,
+        }
+    }
+
+    fn read(&self, key: String) -> Result<Option<SecretString>, KeyringError> {
+        self.request(self.place()?, READ_TIMEOUT, move |place| place.get(&key))
+    }
+
     /// Sets or removes a value, and says whether there was one.
     fn write(&self, key: String, value: Option<SecretString>) -> Result<bool, KeyringError> {
-        let (this, job_key, job_value) = (self.clone(), key.clone(), value.clone());
+        self.write_to(self.place()?, key, value)
+    }
+
+    fn write_to(
+        &self,
+        place: Place,
+        key: String,
+        value: Option<SecretString>,
+    ) -> Result<bool, KeyringError> {
+        let (job_key, job_value) = (key.clone(), value.clone());
+        let index = self.index_of(&place).filter(|_| !is_reserved(&key));
         // The index is written by the same job, which may outlast the time-out.
-        let (before, indexed) = self.request(WRITE_TIMEOUT, move |store| {
-            // A value that cannot be read can still be replaced.
-            let before = store.get(&job_key).ok().flatten();
-            match &job_value {
-                Some(value) => store.set(&job_key, value.expose_secret())?,
-                None => _ = store.remove(&job_key)?,
-            }
-            let indexed = match Self::check_name(&job_key) {
-                Ok(()) => this.record(&job_key, job_value.is_some()),
-                Err(_) => Ok(()),
+        let (before, indexed) = self.request(place.clone(), WRITE_TIMEOUT, move |place| {
+            let before = place.replace(&job_key, job_value.as_ref())?;
+            let record = |path: PathBuf| {
+                index::record(&path, &job_key, job_value.is_some()).map_err(|error| {
+                    let reason = error.to_string();
+                    KeyringError::Index { path, reason }
+                })
             };
-            Ok((before.map(SecretString::from), indexed))
+            Ok((before, index.map_or(Ok(()), record)))
         })?;
         let (this, existed) = (self.clone(), before.is_some());
         if !is_same(&before, &value) {
-            transaction::note(0, move || this.undo_write(&key, &before, &value));
+            // In the same store, even if router.json names another by then.
+            transaction::note(0, move || this.undo_write(&place, &key, &before, &value));
         }
         indexed.map(|()| existed)
     }
 
     fn undo_write(
         &self,
+        place: &Place,
         key: &str,
         before: &Option<SecretString>,
         after: &Option<SecretString>,
     ) -> Result<(), UndoError> {
-        let now = self.read(key.to_owned())?;
+        let job_key = key.to_owned();
+        let now = self.request(place.clone(), READ_TIMEOUT, move |it| it.get(&job_key))?;
         if !is_same(&now, after) && !is_same(&now, before) {
             return Err(UndoError::ChangedSince("the keyring".to_owned()));
         }
-        match self.write(key.to_owned(), before.clone()) {
+        match self.write_to(place.clone(), key.to_owned(), before.clone()) {
             // The value is back, which matters more than the list of names.
             Ok(_) | Err(KeyringError::Index { .. }) => Ok(()),
             Err(error) => Err(error.into()),
         }
     }
 
-    fn read(&self, key: String) -> Result<Option<SecretString>, KeyringError> {
-        self.request(READ_TIMEOUT, move |store| {
-            Ok(store.get(&key)?.map(SecretString::from))
-        })
-    }
-
-    fn record(&self, name: &str, present: bool) -> Result<(), KeyringError> {
-        index::record(&self.index, name, present).map_err(|error| KeyringError::Index {
-            path: self.index.clone(),
-            reason: error.to_string(),
-        })
-    }
-
     /// Runs a job on a thread of its own, since a call into a locked keyring cannot be cancelled.
+    /// No transaction is open there, so a secret's write is not noted as a file's too.
     fn request<T: Send + 'static>(
         &self,
-        timeout: Duration,
-        job: impl FnOnce(&Store) -> Result<T, KeyringError> + Send + 'static,
+        place: Place,
+        keyring_timeout: Duration,
+        job: impl FnOnce(&Place) -> Result<T, KeyringError> + Send + 'static,
     ) -> Result<T, KeyringError> {
+        let (turn, timeout) = match place {
+            Place::Platform | Place::Memory(_) => (self.turn.clone(), keyring_timeout),
+            // They keep their own order, and a keyring that hangs must not hold them up.
+            Place::File(_) | Place::Command(_) => (Arc::default(), QUEUE_TIMEOUT),
+        };
         let (sender, receiver) = mpsc::channel();
-        let (turn, stand_in) = (self.turn.clone(), self.stand_in.clone());
         let worker = std::thread::Builder::new()
             .name("keyring".to_owned())
             .spawn(move || {
-                let Some(_turn) = turn.try_lock_for(timeout) else {
-                    return;
-                };
-                let store = stand_in.map_or_else(Store::of_platform, |store| Ok(Store(store)));
-                let store = store.map_err(|error| KeyringError::Absent {
-                    reason: cause(&error),
-                });
-                sender.send(store.and_then(|store| job(&store))).ok();
+                if let Some(_turn) = turn.try_lock_for(timeout) {
+                    sender.send(job(&place)).ok();
+                }
             });
-        worker.map_err(|error| KeyringError::Failed {
-            reason: error.to_string(),
-        })?;
+        worker.map_err(|error| failed(format!("cannot ask the keyring: {error}")))?;
         receiver
             .recv_timeout(timeout)
             .unwrap_or(Err(KeyringError::Locked))
@@ -232,17 +289,6 @@ impl Keyring {
 
 fn is_same(one: &Option<SecretString>, other: &Option<SecretString>) -> bool {
     one.as_ref().map(SecretString::expose_secret) == other.as_ref().map(SecretString::expose_secret)
-}
-
-/// A colon is not allowed in the names of the user's secrets.
-fn reserved(key: &str) -> String {
-    format!("reserved:{key}")
-}
-
-fn cause(error: &keyring_core::Error) -> String {
-    std::error::Error::source(error)
-        .unwrap_or(error)
-        .to_string()
 }
 
 #[cfg(test)]

@@ -1,7 +1,12 @@
-//! Tokens: recognising them, keeping them in the OS keyring, and masking them.
+//! Tokens: recognising them, keeping them in a store, and masking them.
 
+mod age_file;
+mod choice;
+mod command;
+mod fault;
 mod index;
 mod keyring;
+mod place;
 mod recognise;
 mod redactor;
 mod stand_ins;
@@ -9,6 +14,7 @@ mod store;
 mod storing;
 mod tokens;
 
+pub use fault::StoreFault;
 pub use keyring::{Keyring, KeyringError, MAX_SECRET_BYTES};
 pub use redactor::Redactor;
 pub use storing::TakenTokens;

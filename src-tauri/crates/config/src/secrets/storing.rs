@@ -66,6 +66,7 @@ impl Keyring {
         value: &str,
         in_use: &BTreeSet<String>,
     ) -> Result<(String, bool), KeyringError> {
+        self.check_writable()?;
         let stem = format!("{:.40}.{:.50}", tool_prefix(owner), tool_prefix(label));
         let (mut name, mut number) = (stem.clone(), 1);
         loop {

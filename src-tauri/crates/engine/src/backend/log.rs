@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use mcp_router_config::Redactor;
 use parking_lot::Mutex;
@@ -13,6 +14,9 @@ const KEPT_LINE_BYTES: usize = 2_000;
 const READ_LINE_BYTES: u64 = 16 << 10;
 const LAST_WORDS_LINES: usize = 8;
 
+/// Numbers the lines of all logs, so that a follower misses none when a backend is replaced.
+static NEXT_LINE: AtomicU64 = AtomicU64::new(0);
+
 /// It never goes to the log file, because servers print the arguments and results of calls.
 pub(crate) struct Log {
     tail: Mutex<Tail>,
@@ -21,7 +25,7 @@ pub(crate) struct Log {
 
 #[derive(Default)]
 struct Tail {
-    lines: VecDeque<String>,
+    lines: VecDeque<(u64, String)>,
     lines_of_this_run: usize,
 }
 
@@ -34,6 +38,11 @@ impl Log {
     }
 
     pub fn lines(&self) -> Vec<String> {
+        let numbered = self.numbered_lines().into_iter();
+        numbered.map(|(_, line)| line).collect()
+    }
+
+    pub fn numbered_lines(&self) -> Vec<(u64, String)> {
         self.tail.lock().lines.iter().cloned().collect()
     }
 
@@ -50,8 +59,8 @@ impl Log {
         if tail.lines.len() == KEPT_LINES {
             tail.lines.pop_front();
         }
-        tail.lines
-            .push_back(line[..line.floor_char_boundary(KEPT_LINE_BYTES)].to_owned());
+        let kept = line[..line.floor_char_boundary(KEPT_LINE_BYTES)].to_owned();
+        (tail.lines).push_back((NEXT_LINE.fetch_add(1, Ordering::Relaxed), kept));
         tail.lines_of_this_run += 1;
     }
 
@@ -66,7 +75,7 @@ impl Log {
         let lines: Vec<_> = tail
             .lines
             .range(tail.lines.len() - count..)
-            .map(String::as_str)
+            .map(|(_, line)| line.as_str())
             .collect();
         (count > 0).then(|| lines.join("\n"))
     }

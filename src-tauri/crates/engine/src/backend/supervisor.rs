@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use super::instance::{Instance, Phase};
 use super::session::Session;
 use super::transport::Transport;
-use super::{Backend, fetch, handshake, inbound};
+use super::{Backend, LastFailure, fetch, handshake, inbound};
 use crate::BackendError;
 use crate::backoff::Backoff;
 
@@ -40,6 +40,7 @@ pub(super) async fn supervise(
         instance,
         transport: None,
         backoff: Backoff::new(FIRST_PAUSE, LONGEST_PAUSE),
+        last_failure: Arc::default(),
     };
     let stop = supervisor.instance.stop.clone();
     stop.run_until_cancelled(supervisor.run()).await;
@@ -55,6 +56,7 @@ struct Supervisor {
     instance: Arc<Instance>,
     transport: Option<Transport>,
     backoff: Backoff,
+    last_failure: Arc<LastFailure>,
 }
 
 impl Supervisor {
@@ -73,6 +75,7 @@ impl Supervisor {
                 tracing::warn!("server \"{}\": {cause}", self.backend.name);
                 self.backend.log.note(cause);
             }
+            self.last_failure.note(&self.backend, Some(&error));
             let (failed_at, pause) = (Instant::now(), self.backoff.next_pause());
             let not_before = failed_at + pause.min(LONGEST_PAUSE_FOR_A_CALL);
             self.backend.forget_inherited_lists();
@@ -115,6 +118,7 @@ impl Supervisor {
         let work = async {
             start(backend, instance, &session, place, may_install).await?;
             running_since = Some(Instant::now());
+            self.last_failure.note(backend, None);
             tokio::select! {
                 () = fetch::keep_fresh(backend, instance, &session) => {}
                 () = until_idle(backend, instance) => {}

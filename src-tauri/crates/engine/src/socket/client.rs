@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{ATTACH_METHOD, Command, METHOD, SocketError, name_for, platform};
+use super::{
+    ATTACH_METHOD, Command, METHOD, REQUEST_METHOD, Request, SocketError, name_for, platform,
+};
 use crate::wire::{self, Garbage, Json, Link, Message};
 use crate::{Attachment, HostContext};
 
@@ -37,6 +39,12 @@ pub async fn send(config_file: &Path, command: &Command) -> Result<Json, SocketE
     Ok(open(config_file, METHOD, command).await?.1)
 }
 
+/// The same for a [`Request`]. An engine of an earlier release refuses it.
+pub async fn ask(config_file: &Path, request: &Request) -> Result<Json, SocketError> {
+    let answered = tokio::time::timeout(ATTACH_WAIT, open(config_file, REQUEST_METHOD, request));
+    Ok(answered.await.map_err(|_| SocketError::Silent)??.1)
+}
+
 async fn open(
     config_file: &Path,
     method: &str,
@@ -48,8 +56,16 @@ async fn open(
             ErrorKind::NotFound | ErrorKind::ConnectionRefused => SocketError::NoEngine,
             _ => error.into(),
         })?;
+    let (link, _) = wire::over_lines(reader, writer, Garbage::Refuse);
+    first_request(link, method, params).await
+}
+
+pub(super) async fn first_request(
+    mut link: Link,
+    method: &str,
+    params: &impl Serialize,
+) -> Result<(Link, Json), SocketError> {
     let params = serde_json::value::to_raw_value(params).map_err(std::io::Error::from)?;
-    let (mut link, _) = wire::over_lines(reader, writer, Garbage::Refuse);
     let _ = link
         .outgoing
         .send(Message::request(0, method, params).into())

@@ -8,19 +8,25 @@ mod lock;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
+#[cfg_attr(unix, path = "unix/private.rs")]
+#[cfg_attr(windows, path = "no_private.rs")]
+mod private;
 mod server;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use client::{attach, attach_host, send};
+pub use client::{ask, attach, attach_host, send};
 pub use lock::EngineLock;
 /// Another name for [`EngineLock`].
 pub use lock::EngineLock as Seat;
+pub use private::ask_private_engines;
+pub(crate) use private::serve_logs;
 pub use server::Listening;
 
 use crate::config_path::{PARENT_VARIABLE, name_for};
 pub use crate::control::command::Command;
+pub use crate::control::request::{LogTail, Request};
 
 /// The method of the first request. A release that changes a command's meaning changes this number,
 /// and an older shim that is refused runs a private engine.
@@ -28,6 +34,8 @@ const METHOD: &str = "mcp-router/1";
 /// The same for attaching with a [`HostContext`](crate::HostContext). A release that adds a guard to
 /// router.json raises this number, so that its shims never attach to an engine which would ignore that.
 const ATTACH_METHOD: &str = "mcp-router/2";
+/// The method of a [`Request`].
+const REQUEST_METHOD: &str = "mcp-router/request";
 
 #[derive(Debug, thiserror::Error)]
 pub enum SocketError {

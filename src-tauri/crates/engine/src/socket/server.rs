@@ -7,8 +7,8 @@ use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::accept::accept_each;
-use super::{ATTACH_METHOD, Command, EngineLock, METHOD, SocketError};
-use crate::control::{Control, command};
+use super::{ATTACH_METHOD, Command, EngineLock, METHOD, REQUEST_METHOD, Request, SocketError};
+use crate::control::{Control, command, request};
 use crate::host::{self, HostContext};
 use crate::wire::{Json, Link, Message, RpcError, json};
 
@@ -43,12 +43,14 @@ impl Listening {
 enum FirstRequest {
     Attach(HostContext),
     Execute(Command),
+    Answer(Request),
 }
 
 impl FirstRequest {
     fn parse(method: &str, params: &Json) -> Option<Self> {
         match method {
             ATTACH_METHOD => serde_json::from_str(params.get()).ok().map(Self::Attach),
+            REQUEST_METHOD => serde_json::from_str(params.get()).ok().map(Self::Answer),
             METHOD => Some(match serde_json::from_str(params.get()).ok()? {
                 Command::Attach(attachment) => Self::Attach(attachment.into()),
                 command => Self::Execute(command),
@@ -73,6 +75,10 @@ async fn receive(mut link: Link, mut engine: watch::Receiver<Option<Arc<Control>
         }
         Some(FirstRequest::Execute(command)) => {
             let outcome = command::execute(&*engine.await?, &command).await;
+            answer(Ok(outcome)).await.ok()
+        }
+        Some(FirstRequest::Answer(request)) => {
+            let outcome = request::answer(&*engine.await?, &request).await;
             answer(Ok(outcome)).await.ok()
         }
         None => {

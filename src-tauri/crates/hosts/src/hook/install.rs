@@ -8,7 +8,7 @@ use super::command::Command;
 use super::trust;
 use crate::file::{HostFile, locate, steps};
 use crate::table::{Hook, HookFormat};
-use crate::{Host, HostError, Hosts};
+use crate::{Connection, Host, HostError, Hosts};
 
 impl Hosts {
     /// Installs or removes the hook, and leaves the user's other hooks alone.
@@ -38,6 +38,21 @@ impl Hosts {
     /// The file that the hook goes into, once it is known that it can.
     pub fn check_hook(&self, host: &Host) -> Result<PathBuf, HostError> {
         Ok(self.open_hooks(host)?.1.path)
+    }
+
+    /// Why an installed hook cannot work. Connecting again repairs it.
+    pub fn hook_fault(&self, host: &Host) -> Option<&'static str> {
+        let (hook, file) = self.open_hooks(host).ok()?;
+        let entry = file.get(&steps(&self.own_hook(host, hook, &file)?))?;
+        let words = match entry["args"].is_array() {
+            true => crate::connection::words(entry),
+            false => shlex::split(entry["command"].as_str()?.trim_start_matches("& "))?,
+        };
+        match self.connection_of(&words) {
+            Connection::Moved => Some("names a program that is no longer there"),
+            Connection::OtherConfig => Some("names another router.json"),
+            _ => None,
+        }
     }
 
     pub(crate) fn hook_file(&self, host: &Host) -> Option<PathBuf> {

@@ -39,6 +39,7 @@ type Visit = (Answer, oneshot::Sender<bool>);
 pub(super) struct Redirect {
     pub(super) uri: String,
     visits: mpsc::Receiver<Visit>,
+    visitor: mpsc::Sender<Visit>,
     stop: DropGuard,
     servers: JoinSet<std::io::Result<()>>,
 }
@@ -57,6 +58,7 @@ impl Redirect {
             RemoteError::SignIn(format!("cannot wait for the browser at {url}: {advice}"))
         })?;
         let (sender, visits) = mpsc::channel(1);
+        let visitor = sender.clone();
         // No route, whose syntax would give some characters of the path a meaning.
         let routes = Router::new().fallback(get(visit).with_state((url.path().to_owned(), sender)));
         let (stop, mut servers) = (CancellationToken::new(), JoinSet::new());
@@ -73,9 +75,21 @@ impl Redirect {
             // Providers compare it with the registered address letter by letter.
             uri: fixed.map_or(url.into(), str::to_owned),
             visits,
+            visitor,
             stop: stop.drop_guard(),
             servers,
         })
+    }
+
+    /// Takes an address as if the browser had come with it.
+    pub(super) fn by_address(&self, state: String) -> impl Fn(&str) -> bool + Send + use<> {
+        let visitor = self.visitor.clone();
+        move |address| {
+            let uri = address.trim().parse::<Uri>().ok();
+            let answer = uri.and_then(|uri| Query::<Answer>::try_from_uri(&uri).ok());
+            let own = answer.filter(|answer| answer.state.as_ref() == Some(&state));
+            own.is_some_and(|own| visitor.try_send((own.0, oneshot::channel().0)).is_ok())
+        }
     }
 
     /// Any page may send a browser here, so a visit without the right `state` changes nothing.

@@ -67,6 +67,10 @@ impl SavedSignIn {
         self.stamp().exists()
     }
 
+    pub(crate) fn made_at(&self) -> Option<std::time::SystemTime> {
+        self.stamp().metadata().ok()?.modified().ok()
+    }
+
     /// Follows the server to a new name, and is removed if the server has a new address or none.
     pub fn pass_on_to(&self, next: Option<&Self>) -> Result<(), EditError> {
         let Some(next) = next.filter(|next| next.address == self.address) else {

@@ -47,6 +47,7 @@ impl SignIn {
         }
         let account = endpoint.account.clone();
         // Read first, so that a missing keyring is reported before the user has gone to any trouble.
+        account.store.check_writable().await?;
         let earlier = account.store.load().await?;
         let challenge = match account.store.noted().await {
             Some(noted) if noted.wants_more_access() => Some(noted),
@@ -90,11 +91,21 @@ impl SignIn {
         &self.url
     }
 
+    /// For a browser on another computer, which cannot reach the page that waits here. The function
+    /// takes the address at which that browser ended, and says whether it belongs to this sign-in.
+    pub fn by_address(&self) -> impl Fn(&str) -> bool + Send + use<> {
+        self.redirect.by_address(self.state())
+    }
+
+    fn state(&self) -> String {
+        let url = Url::parse(&self.url).ok();
+        let state = (url.iter().flat_map(Url::query_pairs)).find(|(key, _)| key == "state");
+        state.map(|(_, state)| state.into()).unwrap_or_default()
+    }
+
     /// Waits for the browser to come back, and saves the tokens.
     pub async fn finish(mut self) -> Result<(), RemoteError> {
-        let url = Url::parse(&self.url).map_err(failed)?;
-        let state = url.query_pairs().find(|(key, _)| key == "state");
-        let state = state.map(|(_, state)| state).unwrap_or_default();
+        let state = self.state();
         let limit = Duration::from_secs(60 * CONSENT_MINUTES);
         let (answer, page) = tokio::time::timeout(limit, self.redirect.answer_to(&state))
             .await

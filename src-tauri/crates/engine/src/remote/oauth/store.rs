@@ -90,6 +90,11 @@ impl Store {
         blocking(move || lock_file(&path).map_err(|error| at(&path, error))).await
     }
 
+    pub(super) async fn check_writable(&self) -> Result<(), RemoteError> {
+        let keyring = self.shared.keyring.clone();
+        blocking(move || keyring.check_writable().map_err(storage)).await
+    }
+
     pub(super) async fn load(&self) -> Result<Option<Grant>, RemoteError> {
         let (keyring, key) = (self.shared.keyring.clone(), self.key.clone());
         let text = blocking(move || keyring.get_reserved(&key).map_err(storage)).await?;

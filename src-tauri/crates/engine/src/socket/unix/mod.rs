@@ -50,6 +50,13 @@ pub(super) fn lock_path(name: &str) -> io::Result<PathBuf> {
     own_file(created(temporary_folder())?, name, "lock")
 }
 
+/// Makes the folder only for an engine that is about to listen.
+pub(super) fn private_socket(name: &str, slot: usize, create: bool) -> io::Result<PathBuf> {
+    let folder = spare_folder()?;
+    let folder = if create { created(folder)? } else { folder };
+    own_file(folder, name, &format!("{slot}.logs"))
+}
+
 pub(super) fn spare_socket_answers(name: &str) -> bool {
     let path = spare_folder().and_then(|folder| own_file(folder, name, "sock"));
     path.and_then(std::os::unix::net::UnixStream::connect)
