@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use mcp_router_config::jsonc::Merged;
-use mcp_router_config::{Draft, Edit, EntryForm, Feature};
+use mcp_router_config::{Draft, Edit, EntryForm, Feature, ProfileForm, ToolForm};
 use mcp_router_engine::{Checked, Explanation, ModelTrial, ToolInfo};
 use mcp_router_hosts::{HostDetails, HostState, ImportPlan, ImportReport, ImportRequest};
+use mcp_router_registry::Offers;
 use mcp_router_telemetry::Filter;
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -45,9 +46,12 @@ fn typescript() -> String {
     types.visit::<Place>();
     types.visit::<Edit>();
     types.visit::<EntryForm>();
+    types.visit::<ProfileForm>();
+    types.visit::<ToolForm>();
     types.visit::<Feature>();
     types.visit::<Merged>();
     types.visit::<Draft>();
+    types.visit::<Offers>();
     types.visit::<Checked>();
     types.visit::<ToolInfo>();
     types.visit::<ProfileEffect>();

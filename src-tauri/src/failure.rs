@@ -5,6 +5,7 @@ use mcp_router_engine::BackendError;
 use mcp_router_engine::remote::RemoteError;
 use mcp_router_engine::socket::SocketError;
 use mcp_router_hosts::HostError;
+use mcp_router_registry::RegistryError;
 use mcp_router_telemetry::TelemetryError;
 use serde::Serialize;
 use ts_rs::TS;
@@ -38,5 +39,6 @@ macro_rules! from_errors {
 
 from_errors!(ConfigError, EditError, EntryError, KeyringError, PasteError => |error| error.code());
 from_errors!(HostError, RemoteError, SocketError, TelemetryError => |error| error.code());
+from_errors!(RegistryError => |error| error.code());
 from_errors!(BackendError => |error| &error.code);
 from_errors!(std::io::Error, tauri::Error, tauri_plugin_autostart::Error => |error| "system");

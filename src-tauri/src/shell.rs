@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use mcp_router_config::{ConfigFile, Environment, Keyring, Paths};
+use mcp_router_config::{ConfigFile, Environment, Keyring, Paths, Settings};
 use mcp_router_editor::Editor;
 use mcp_router_engine::socket::{EngineLock, Listening};
 use mcp_router_engine::{Engine, limits, logging};
 use mcp_router_hosts::{Hosts, router_binary};
+use mcp_router_registry::Registry;
 use tokio::sync::Notify;
 use tokio::task::AbortHandle;
 
@@ -51,7 +52,7 @@ impl Shell {
         std::thread::Builder::new()
             .name("engine".to_owned())
             .spawn(move || runtime.block_on(std::future::pending::<()>()))?;
-        let keyring = Keyring::new(&paths);
+        let keyring = engine.keyring();
         let editor = Editor::new(&paths, &environment, &keyring, Some(engine.clone()));
         Ok(Self {
             engine,
@@ -73,6 +74,15 @@ impl Shell {
             &self.keyring,
             binary,
         ))
+    }
+
+    /// Reads the file, so that a broken one never sends a private Registry's search to the public one.
+    pub fn registry(&self) -> Result<Registry, Failure> {
+        let settings = match self.editor.is_file_gone() {
+            true => Settings::clone(&self.engine.settings()),
+            false => self.file.load_settings_or_default()?.settings,
+        };
+        Ok(Registry::new(&settings, &self.environment, &self.keyring)?)
     }
 
     /// Runs work that waits for files or the keyring.

@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod catalogue;
 mod charts;
 mod confirmation;
 mod edits;
@@ -9,7 +10,11 @@ mod file;
 mod first_run;
 mod hosts;
 mod lifecycle;
+mod notices;
+mod overrides;
 mod playground;
+mod profiles;
+mod projects;
 mod rig;
 mod router_model;
 mod routing;

@@ -1,11 +1,19 @@
-//! `connect`, `disconnect`, `secret` and `check`, with the real binary, servers and keyring.
+//! Setting up from a terminal, with the real binary, servers and stores of secrets.
 #![cfg(target_os = "linux")]
 
+mod call;
+mod add;
 mod check;
 mod connect;
+mod disconnect_all;
+mod doctor;
 mod failed_writes;
 mod import;
+mod logs;
+mod secret_command;
+mod secret_file;
 mod secrets;
+mod switches;
 
 use mcp_router_config::jsonc::Document;
 use mcp_router_testkit::{Client, Home, Host, Mock, Output, Value, binary, json};

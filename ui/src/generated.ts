@@ -80,6 +80,8 @@ error: BackendError | null,
  */
 warnings: Array<string>, };
 
+export type Bookmark = { term: string, cursor: string | null, };
+
 export type CallFigures = { count: number, errors: number, 
 /**
  * Calls to a tool that had not been offered.
@@ -206,7 +208,11 @@ inWorkspace: boolean, auth: {
 /**
  * The callback address that the client is registered with, such as http://localhost:8787/callback.
  */
-redirectUri: string | null, }, };
+redirectUri: string | null, }, 
+/**
+ * Another name, another description or fixed arguments, by the server's own name for the tool.
+ */
+tools: { [key in string]: ToolOverride }, };
 
 /**
  * A server's form, as the user saves it.
@@ -368,6 +374,16 @@ project: string | null, };
 
 export type ImportedServer = { key: string, name: string, backend: string, outcome: ImportOutcome, reason: string | null, };
 
+export type Input = { name: string, description: string, 
+/**
+ * The user has to give it, since it has no default either.
+ */
+required: boolean, secret: boolean, default: string | null, placeholder: string, 
+/**
+ * Empty if any value will do.
+ */
+choices: Array<string>, };
+
 /**
  * An intent found in a request.
  */
@@ -419,6 +435,45 @@ export type ModelTrial = { latencyMs: number,
  * `None` if it gave a usable answer in time.
  */
 error: string | null, };
+
+export type Offer = { 
+/**
+ * Such as `io.github.owner/server`.
+ */
+id: string, 
+/**
+ * A name for its entry in router.json.
+ */
+name: string, title: string, description: string, version: string, 
+/**
+ * The account or domain that the ID stands for. The Registry checks nothing else.
+ */
+publisher: string, repository: string | null, deprecated: boolean, 
+/**
+ * Its packages, and then its addresses.
+ */
+ways: Array<Way>, 
+/**
+ * Why each of its other packages and addresses cannot be used.
+ */
+obstacles: Array<string>, };
+
+/**
+ * One round of a search.
+ */
+export type Offers = { 
+/**
+ * The best first.
+ */
+offers: Array<Offer>, 
+/**
+ * How many entries were left out because they are not valid.
+ */
+unreadable: number, 
+/**
+ * Where the next round goes on. Empty at the end.
+ */
+next: Array<Bookmark>, };
 
 /**
  * A [`Dashboard`], with the figures that it has no place for.
@@ -656,6 +711,23 @@ tokensAvailable: number,
 topTools: Array<string>, };
 
 /**
+ * Either "file" with "passphraseEnv", or "command".
+ */
+export type SecretStore = { 
+/**
+ * An age file, which is made when the first secret is stored.
+ */
+file: string | null, 
+/**
+ * The name of the environment variable that holds the file's passphrase.
+ */
+passphraseEnv: string | null, 
+/**
+ * A program and its arguments, which print the secret {name}. Nothing is stored through it.
+ */
+command: Array<string> | null, };
+
+/**
  * A secret's name, and who needs it. No command returns a value.
  */
 export type SecretUse = { name: string, stored: boolean, usedBy: Array<string>, };
@@ -745,7 +817,15 @@ profiles: { [key in string]: Profile },
 /**
  * A profile that applies in every host.
  */
-activeProfile: string | null, };
+activeProfile: string | null, 
+/**
+ * The base address of the MCP Registry that is searched for servers. The official one where absent.
+ */
+registry: string | null, 
+/**
+ * Where secrets and sign-ins are kept. The OS keyring where absent.
+ */
+secretStore: SecretStore | null, };
 
 export type Severity = "error" | "warning";
 
@@ -879,6 +959,20 @@ export type ToolList = "dynamic" | "stable";
  */
 export type ToolMark = "alwaysInclude" | "disabled" | "confirm" | "readOnly";
 
+export type ToolOverride = { 
+/**
+ * The name that the model sees, after the server's prefix.
+ */
+name: string | null, 
+/**
+ * What the model reads and searches, in the place of the server's text.
+ */
+description: string | null, 
+/**
+ * Arguments that are sent with every call. They leave the schema, and win over the model's.
+ */
+arguments: { [key in string]: JsonValue }, };
+
 /**
  * Tools, each as server__tool, server::tool, mcp_server_tool or a bare name. * stands for any
  * text, a leading ! makes an exception, and the last entry that matches decides.
@@ -900,3 +994,19 @@ label: string,
  * It removed or replaced something, so the user should be offered to undo it.
  */
 notice: boolean, };
+
+export type Way = { kind: WayKind, 
+/**
+ * The [`preview`](Self::preview) without answers.
+ */
+command: string, inputs: Array<Input>, 
+/**
+ * Its image is tagged `latest`, so what runs can change.
+ */
+unpinned: boolean, 
+/**
+ * The program that it needs and this computer lacks.
+ */
+missingRunner: string | null, recipe: unknown, };
+
+export type WayKind = "npm" | "pypi" | "oci" | "hosted";

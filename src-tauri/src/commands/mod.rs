@@ -3,6 +3,9 @@
 pub mod app;
 mod config;
 mod hosts;
+mod profiles;
+mod projects;
+mod registry;
 pub mod routing;
 pub mod servers;
 
@@ -55,6 +58,16 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         hosts::import,
         hosts::rule_gaps,
         hosts::mend_rules,
+        profiles::save_profile,
+        profiles::remove_profile,
+        profiles::covered_tools,
+        projects::allow_project,
+        projects::deny_project,
+        projects::sign_out_in_project,
+        registry::search_registry,
+        registry::preview_listed,
+        registry::test_listed,
+        registry::add_listed,
         routing::routing_reach,
         routing::explain,
         routing::test_router_model,
@@ -67,6 +80,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         servers::tools,
         servers::profile_effects,
         servers::tool_definition,
+        servers::fixed_arguments,
+        servers::save_tool,
         servers::try_tool,
     ]
 }

@@ -21,6 +21,7 @@ mod npm;
 mod peer;
 mod process;
 pub mod procfs;
+mod registry;
 mod reply;
 mod wait;
 
@@ -33,6 +34,7 @@ pub use mock::{Mock, Quirk, tool};
 pub use npm::{HttpServer, Sdk, node_module, npm_server};
 pub use peer::Pending;
 pub use process::{Output, Process, binary, free_port};
+pub use registry::{MockRegistry, RegistryFault};
 pub use reply::{Reply, strings};
 pub use rustix::process::Signal;
 pub use serde_json::{Value, json};

@@ -1,6 +1,7 @@
 /** The shell's commands. Each rejects with a `Failure`. */
 import { invoke } from "@tauri-apps/api/core";
 import type {
+  Bookmark,
   Checked,
   Draft,
   Edit,
@@ -15,15 +16,25 @@ import type {
   ListingMode,
   Merged,
   ModelTrial,
+  Offers,
   Place,
   Problem,
   ProfileEffect,
+  ProfileForm,
   Reach,
   RouterModel,
   Snapshot,
   Token,
+  ToolForm,
   ToolInfo,
+  Way,
 } from "../generated";
+
+interface ListedServer {
+  name: string;
+  way: Way;
+  answers: Record<string, string>;
+}
 
 export const api = {
   snapshot: () => invoke<Snapshot>("snapshot"),
@@ -57,6 +68,13 @@ export const api = {
   setSecret: (name: string, value: string) => invoke("set_secret", { name, value }),
   removeSecret: (name: string) => invoke("remove_secret", { name }),
 
+  searchRegistry: (words: string, from: Bookmark[]) =>
+    invoke<Offers>("search_registry", { words, from }),
+  previewListed: (way: Way, answers: Record<string, string>) =>
+    invoke<string>("preview_listed", { way, answers }),
+  testListed: (server: ListedServer) => invoke("test_listed", { ...server }),
+  addListed: (server: ListedServer) => invoke("add_listed", { ...server }),
+
   hosts: () => invoke<HostDetails[]>("hosts"),
   setListing: (id: string, mode: ListingMode) => invoke("set_listing", { id, mode }),
   connectHost: (id: string) => invoke("connect_host", { id }),
@@ -66,6 +84,14 @@ export const api = {
   import: (request: ImportRequest) => invoke<ImportReport>("import", { request }),
   ruleGaps: (id: string) => invoke<string[]>("rule_gaps", { id }),
   mendRules: (id: string) => invoke<ImportReport>("mend_rules", { id }),
+
+  saveProfile: (form: ProfileForm) => invoke("save_profile", { form }),
+  removeProfile: (name: string) => invoke("remove_profile", { name }),
+  coveredTools: (patterns: string[]) => invoke<string[]>("covered_tools", { patterns }),
+
+  allowProject: (folder: string, digest: string) => invoke("allow_project", { folder, digest }),
+  denyProject: (folder: string) => invoke("deny_project", { folder }),
+  signOutInProject: (name: string) => invoke("sign_out_in_project", { name }),
 
   routingReach: (hosts: string[]) => invoke<Reach[]>("routing_reach", { hosts }),
   explain: (query: string, limit: number) => invoke<Explanation>("explain", { query, limit }),
@@ -81,6 +107,9 @@ export const api = {
   tools: (server: string) => invoke<ToolInfo[]>("tools", { server }),
   profileEffects: (server: string) => invoke<ProfileEffect[]>("profile_effects", { server }),
   toolDefinition: (name: string) => invoke<JsonValue>("tool_definition", { name }),
+  fixedArguments: (server: string, tool: string) =>
+    invoke<string>("fixed_arguments", { server, tool }),
+  saveTool: (form: ToolForm) => invoke("save_tool", { form }),
   tryTool: (name: string, text: string) => invoke<JsonValue>("try_tool", { name, arguments: text }),
 };
 

@@ -1,12 +1,12 @@
 //! Edits of router.json, with all that belongs to a server following it.
 
 use mcp_router_config::{
-    Backend, ConfigFile, Edit, EditError, Editing, EntryForm, KnownTools, RouterModel,
-    ServerChanges, undone_by,
+    Backend, ConfigFile, Edit, EditError, Editing, EntryForm, KnownTools, NewEntry, RouterModel,
+    ServerChanges, ToolForm, undone_by,
 };
 use mcp_router_engine::remote::SavedSignIn;
 use mcp_router_engine::{Engine, UseCounts};
-use mcp_router_hosts::{HostError, Hosts, router_binary};
+use mcp_router_hosts::HostError;
 
 use crate::{Editor, Label};
 
@@ -23,6 +23,20 @@ impl Editor {
         };
         self.run(label, || {
             self.editing(|it| it.save_entry(form, &self.keyring))
+        })
+    }
+
+    /// Like [`save_entry`](Self::save_entry), for a new server whose secrets are known as such.
+    pub fn add_entry(&self, new: &NewEntry) -> Result<(), HostError> {
+        self.run(Label::quiet(format!("Added {}", new.name)), || {
+            let form = new.store(&self.file.text()?, &self.keyring)?;
+            self.editing(|it| it.save_entry(&form, &self.keyring))
+        })
+    }
+
+    pub fn save_tool(&self, form: &ToolForm) -> Result<(), HostError> {
+        self.run(Label::announced(format!("Changed {}", form.tool)), || {
+            self.editing(|it| it.edit(&[form.to_edit(&self.file.entry(&form.server)?)?]))
         })
     }
 
@@ -64,9 +78,7 @@ impl Editor {
     ) -> Result<(), HostError> {
         let mut editing = Editing::new(&self.file, self.known_tools());
         edit(&mut editing)?;
-        // Following writes no entry that would name the program.
-        let binary = router_binary().unwrap_or_default();
-        let hosts = Hosts::new(&self.paths, &self.environment, &self.keyring, binary);
+        let hosts = self.hosts();
         for changes in editing.changes() {
             self.follow_with_sign_ins(changes)?;
             UseCounts::in_folder(&self.paths.data_dir).follow(changes)?;

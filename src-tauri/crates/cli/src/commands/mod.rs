@@ -1,15 +1,22 @@
 //! The subcommands.
 
+mod add;
+mod allow;
+pub mod call;
 mod check;
 mod connect;
 mod disconnect;
+mod doctor;
 mod eval;
 pub mod hook;
 mod login;
+mod logs;
 mod model;
 mod route;
+mod search;
 mod secret;
 mod serve;
+mod servers;
 mod status;
 mod telemetry;
 mod tools;
@@ -27,12 +34,32 @@ pub enum Command {
     Connect(connect::Args),
     /// Take the router out of a host's config
     Disconnect(disconnect::Args),
+    /// Add a server by its command, by its address, or from the MCP Registry
+    Add(add::Args),
+    /// Find servers in the MCP Registry
+    Search(search::Args),
+    /// Look at a project's .mcp-router.json, and let it apply
+    Allow(allow::AllowArgs),
+    /// Keep a project's .mcp-router.json from applying
+    Deny(allow::Folder),
+    /// Remove a server, with its rules, its sign-in and the secrets that were stored for it
+    Remove(servers::Args),
+    /// Switch a server on
+    Enable(servers::Args),
+    /// Switch a server off, and keep its entry
+    Disable(servers::Args),
     /// Run the engine that all hosts share, without the tray app
     Serve(serve::Args),
     /// Show the servers, the attached hosts and the encoder
     Status(status::Args),
     /// Say what is wrong with router.json, without starting anything
     Check(check::Args),
+    /// Check the config, secrets, hosts and runners, start each server once, and say what mends each problem
+    Doctor(doctor::Args),
+    /// Show what a server has written to standard error
+    Logs(logs::Args),
+    /// Call a tool, under the same rules as a host
+    Call(call::Args),
     /// List the tools of all servers
     Tools(tools::Args),
     /// Explain which tools a request gets, and why
@@ -41,7 +68,7 @@ pub enum Command {
     Eval(eval::Args),
     /// Summarise or export what routing and calls have done
     Telemetry(telemetry::Args),
-    /// Keep tokens in the OS keyring, for ${keyring:NAME}
+    /// Keep tokens in the OS keyring or an encrypted file, for ${keyring:NAME}
     Secret(secret::Args),
     /// Sign in to a hosted server
     Login(login::Args),
@@ -58,6 +85,16 @@ impl Command {
         match self {
             Self::Connect(args) => connect::run(&context?, args).await,
             Self::Disconnect(args) => disconnect::run(&context?, args),
+            Self::Allow(args) => allow::allow(&context?, args),
+            Self::Deny(args) => allow::deny(&context?, args),
+            Self::Remove(args) => servers::remove(&context?, args).await,
+            Self::Enable(args) => servers::switch(&context?, args, true).await,
+            Self::Disable(args) => servers::switch(&context?, args, false).await,
+            Self::Doctor(args) => doctor::run(&context?, args).await,
+            Self::Logs(args) => logs::run(&context?, args).await,
+            Self::Call(args) => call::run(&context?, args).await,
+            Self::Add(args) => add::run(&context?, args).await,
+            Self::Search(args) => search::run(&context?, args).await,
             Self::Serve(args) => serve::run(&context?, args).await,
             Self::Status(args) => status::run(&context?, args).await,
             Self::Check(args) => check::run(&context?, args),

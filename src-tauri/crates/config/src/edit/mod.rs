@@ -7,8 +7,11 @@ mod features;
 mod following;
 mod keyring_moves;
 mod later_keys;
+mod new_entry;
+mod profile_form;
 mod saving;
 mod server_changes;
+mod tool_form;
 mod tool_lists;
 mod variables;
 
@@ -23,8 +26,11 @@ use editing::Attempt;
 pub use editing::Editing;
 pub use error::EditError;
 pub use features::Feature;
+pub use new_entry::NewEntry;
 pub use keyring_moves::{EntryForm, LoadedEntry, PlainToken};
+pub use profile_form::ProfileForm;
 pub use server_changes::{KnownTools, ServerChange, ServerChanges};
+pub use tool_form::ToolForm;
 pub use tool_lists::ToolMark;
 pub use variables::ForeignVariable;
 

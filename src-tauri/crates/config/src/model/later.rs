@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use crate::EntryError;
 
 /// The later keys whose loss lifts no guard and changes nothing that runs. Any other is refused.
-const HARMLESS_TO_LOSE: [&str; 1] = ["listing"];
+const HARMLESS_TO_LOSE: [&str; 3] = ["listing", "notifications", "registry"];
 
 /// The keys whose values are not the defaults.
 pub(crate) fn keys_in_use<T: Default + Serialize>(keys: &T) -> Map<String, Value> {

@@ -11,6 +11,7 @@ use super::host_names::misspelt_host;
 use super::later::check_loss;
 use super::names::separate_prefixes;
 use super::profile_checks::{self, is_in_profiles};
+use super::sandbox::is_in_sandbox;
 use super::switched_off::{Switches, take_switch};
 use super::written::decode_entry;
 use crate::foreign::foreign_variables;
@@ -101,7 +102,7 @@ impl Settings {
     /// # Ok::<(), mcp_router_config::ConfigError>(())
     /// ```
     pub fn parse(text: &str) -> Result<LoadedSettings, ConfigError> {
-        read(text, None).map_err(invalid)
+        read(text, None, None).map_err(invalid)
     }
 }
 
@@ -113,9 +114,14 @@ pub fn parse(text: &str) -> Result<Loaded, ConfigError> {
 
 /// `instead` names the function that would lose no key.
 pub(crate) fn parse_config(text: &str, instead: &str) -> Result<Loaded, ConfigError> {
-    let LoadedSettings { settings, problems } = read(text, Some(instead)).map_err(invalid)?;
+    let LoadedSettings { settings, problems } = read(text, Some(instead), None).map_err(invalid)?;
     let config = settings.config().clone();
     Ok(Loaded { config, problems })
+}
+
+/// For a project's file, which may have only these top-level keys.
+pub(crate) fn parse_project(text: &str, keys: &[&str]) -> Result<LoadedSettings, Problem> {
+    read(text, None, Some(keys))
 }
 
 fn invalid(problem: Problem) -> ConfigError {
@@ -141,7 +147,7 @@ impl From<SyntaxError> for Problem {
     }
 }
 
-fn read(text: &str, instead: Option<&str>) -> Result<LoadedSettings, Problem> {
+fn read(text: &str, instead: Option<&str>, only_keys: Option<&[&str]>) -> Result<LoadedSettings, Problem> {
     if text.len() > MAX_CONFIG_BYTES {
         return Err(SyntaxError::at(text, 0, "the text is larger than the limit of 4 MiB").into());
     }
@@ -150,7 +156,17 @@ fn read(text: &str, instead: Option<&str>) -> Result<LoadedSettings, Problem> {
         problems: Vec::new(),
         instead,
     };
-    let settings = reader.everything().map_err(|error| reader.refusal(error))?;
+    let mut root = reader.tree.to_object();
+    root.retain(|key, _| {
+        let belongs = only_keys.is_none_or(|keys| keys.contains(&key.as_str()));
+        if !belongs {
+            let keys = only_keys.unwrap_or_default().join(", ");
+            let message = format!("{key:?} is ignored; a project's file may have: {keys}");
+            reader.warn(EntryError::new(&[key], message));
+        }
+        belongs
+    });
+    let settings = reader.everything(root).map_err(|error| reader.refusal(error))?;
     let mut problems = reader.problems;
     problems.sort_by_key(|problem| (problem.line, problem.column));
     Ok(LoadedSettings { settings, problems })
@@ -164,8 +180,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn everything(&mut self) -> Result<Settings, EntryError> {
-        let mut root = self.tree.to_object();
+    fn everything(&mut self, mut root: Map<String, Value>) -> Result<Settings, EntryError> {
         let switches = Switches::take_from(&mut root)?;
         let (mut config, later) = self.settings(&root)?;
         let mut switched_off = switches.apply(&mut config);
@@ -179,7 +194,7 @@ impl Reader<'_> {
         }
         for at in self.tree.repeated_keys() {
             let repeated = format!("{:?} is given more than once", at[at.len() - 1]);
-            if is_in_profiles(&at) {
+            if is_in_profiles(&at) || is_in_sandbox(&at) {
                 let message = format!("{repeated}; make them one, so that no limit is lost");
                 return Err(EntryError { at, message });
             }
@@ -190,6 +205,10 @@ impl Reader<'_> {
             (later.listing.keys()).filter_map(|host| misspelt_host(host, &["listing", host]));
         for found in misspelt.chain(profile_checks::doubts(&later, &entries)) {
             self.warn(found);
+        }
+        if (later.registry.as_deref()).is_some_and(|url| !super::written::is_http_url(url)) {
+            let message = "\"registry\" must start with http:// or https://";
+            self.warn(EntryError::new(&["registry"], message));
         }
         let mut settings = Settings::new(config, later, entries);
         settings.switched_off = switched_off;
@@ -255,6 +274,7 @@ impl Reader<'_> {
         &mut self,
         root: &Map<String, Value>,
     ) -> Result<(Config, LaterSettings), EntryError> {
+        crate::SecretStore::named_in(root)?;
         let is_setting =
             |key: &str| !SERVER_SECTIONS.contains(&key) && !["plugins", "$schema"].contains(&key);
         let settings = root.iter().filter(|(key, _)| is_setting(key));

@@ -23,6 +23,12 @@ pub(crate) struct LaterSettings {
     pub profiles: IndexMap<String, Profile>,
     /// A profile that applies in every host.
     pub active_profile: Option<String>,
+    /// The base address of the MCP Registry that is searched for servers. The official one where absent.
+    pub registry: Option<String>,
+    /// Whether the app raises a desktop notice when a server keeps failing or needs a sign-in. On where absent.
+    pub notifications: Option<bool>,
+    /// Where secrets and sign-ins are kept. The OS keyring where absent.
+    pub secret_store: Option<crate::SecretStore>,
 }
 
 /// All that router.json says.
@@ -89,6 +95,19 @@ impl Settings {
 
     pub fn switched_off(&self) -> &SwitchedOff {
         &self.switched_off
+    }
+
+    /// `None` for the OS keyring.
+    pub fn secret_store(&self) -> Option<&crate::SecretStore> {
+        self.later.secret_store.as_ref()
+    }
+
+    pub fn notifications(&self) -> bool {
+        self.later.notifications != Some(false)
+    }
+
+    pub fn registry(&self) -> Option<&str> {
+        self.later.registry.as_deref()
     }
 
     /// `listing` as it is written.

@@ -1,7 +1,9 @@
-//! Making entries of what a user pastes: a README's JSON or TOML, a command line or an address.
+//! Making entries of what a user pastes: a README's JSON or TOML, a command line, an address
+//! or an install link.
 
 mod command;
 mod json;
+mod link;
 mod naming;
 mod toml;
 
@@ -73,6 +75,7 @@ pub fn parse_pasted(text: &str) -> Result<Vec<Draft>, PasteError> {
         .replace('\r', "\n");
     let text = unfenced(&text);
     let found = match OtherFormat::of(text) {
+        _ if let Some(linked) = link::servers(text) => linked?,
         Some(OtherFormat::Toml) => toml::servers(text)?,
         Some(format) => return Err(SyntaxError::at(text, 0, format.advice()).into()),
         None if is_json(text) => json::servers(text)?,

@@ -4,6 +4,7 @@ mod documents;
 mod edits;
 mod foreign;
 mod later_keys;
+mod links;
 mod merging;
 mod parsing;
 mod pasting;

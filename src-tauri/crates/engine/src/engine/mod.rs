@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use mcp_router_config::{Backend, Config, Entry, Paths, RouterModel, Settings};
+use mcp_router_config::{
+    Backend, Config, Entry, EntryError, NewEntry, Paths, RouterModel, Settings,
+};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
@@ -54,6 +56,11 @@ impl Engine {
         &self.control.services.paths
     }
 
+    /// The secrets, in the store that is in force.
+    pub fn keyring(&self) -> mcp_router_config::Keyring {
+        self.control.services.keyring.clone()
+    }
+
     /// Reads router.json and the list of secrets now, without waiting for the watcher to see a change.
     pub async fn reload(&self) {
         self.control.reloader.reload().await;
@@ -95,8 +102,28 @@ impl Engine {
         command::execute(&self.control, command).await
     }
 
+    /// The same for the requests that came after [`Command`].
+    pub async fn answer(&self, request: &crate::socket::Request) -> Json {
+        crate::control::request::answer(&self.control, request).await
+    }
+
+    /// Lets `mcp-router logs` reach an engine that is not the shared one, until it shuts down.
+    pub fn serve_logs(&self) {
+        crate::socket::serve_logs(&self.control);
+    }
+
+    /// How a backend last failed in any engine, unless it has started or changed since. Blocks on the disk.
+    pub fn last_failure(&self, name: &str) -> Option<BackendError> {
+        crate::backend::LastFailure::read(&self.control.services, name)
+    }
+
     pub fn status(&self) -> Status {
         status::status(&self.control)
+    }
+
+    /// The `.mcp-router.json` of each folder that an attached host has open, allowed or not.
+    pub fn open_projects(&self) -> Vec<crate::OpenProject> {
+        crate::control::projects::open_projects(&self.control)
     }
 
     /// Fires when the status, the tools or the text of router.json may have changed.
@@ -180,6 +207,13 @@ impl Engine {
     /// `${workspaceFolder}` is the first of its `workspaces` that is a folder, or else an empty temporary one.
     pub async fn test_entry(&self, entry: Entry) -> Result<Checked, BackendError> {
         checks::test_entry(&self.control, entry).await
+    }
+
+    /// Like [`test_entry`](Self::test_entry), with the entry's secrets masked in all that the server says.
+    pub async fn test_new_entry(&self, new: &NewEntry) -> Result<Checked, BackendError> {
+        let entry = new.for_test(&self.control.services.redactor);
+        let invalid = |error: EntryError| BackendError::new(error.code(), error.to_string());
+        self.test_entry(entry.map_err(invalid)?).await
     }
 
     /// Like [`test_entry`](Self::test_entry), but as for a host with this workspace and these variables.
