@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mcp_router_config::{ConfigError, ConfigFile, LoadedSettings, Paths};
+use mcp_router_config::{Allowances, Environment, Project, ConfigError, ConfigFile, LoadedSettings, Paths};
 use mcp_router_engine::{Engine, EngineBuilder, limits, logging};
 
 pub struct Context {
@@ -31,9 +31,28 @@ impl Context {
         }
     }
 
+    /// The `.mcp-router.json` of a real folder.
+    pub fn project_in(&self, folder: &Path) -> Option<Project> {
+        let user = self.file.load_settings_or_default().unwrap_or_default().settings;
+        let allowances = Allowances::read(&self.paths);
+        Project::read(folder, &user, &allowances, &Environment::from_process())
+    }
+
+    /// That of the current folder.
+    pub fn project(&self) -> Option<Project> {
+        self.project_in(&Path::new(".").canonicalize().ok()?)
+    }
+
     /// Whether `-c` names a file that does not exist, which is a mistake in the command line.
     pub fn names_missing_file(&self) -> bool {
         self.is_named && matches!(self.paths.config_file.try_exists(), Ok(false))
+    }
+
+    /// A command line for the user to run, on the same config file.
+    pub fn command_line(&self, words: &[&str]) -> String {
+        let file = self.paths.config_file.to_string_lossy();
+        let named = ["-c", &file].into_iter().filter(|_| self.is_named);
+        crate::output::shell_line(["mcp-router"].into_iter().chain(named).chain(words.iter().copied()))
     }
 
     /// For an engine in this process.

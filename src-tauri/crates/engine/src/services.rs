@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mcp_router_config::{Environment, Keyring, Paths, Problem, Redactor, Settings};
+use mcp_router_config::{Entry, Environment, Keyring, Paths, Problem, Project, Redactor, Settings};
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
 use tokio::sync::watch;
@@ -10,13 +10,27 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::open_folders::OpenFolders;
+
 /// The config in force, and what follows from it alone.
 pub(crate) struct Applied {
     pub config: Arc<Settings>,
+    /// The files of the folders that hosts have open, allowed or not.
+    pub projects: Vec<Arc<Project>>,
+    /// Whether the user has ever allowed or denied a project's file.
+    pub has_projects: bool,
     /// Without the variables that entries name, so that no backend inherits another's token.
     pub child_environment: Environment,
     /// Goes up whenever a secret in the keyring is set or removed.
     pub secrets_revision: u64,
+}
+
+impl Applied {
+    /// The user's servers, and then those of the projects that are allowed.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        let projects = self.projects.iter().filter_map(|it| it.in_force());
+        ([&*self.config].into_iter().chain(projects)).flat_map(Settings::entries)
+    }
 }
 
 /// What is wrong with router.json as it is now.
@@ -38,6 +52,7 @@ pub(crate) struct Services {
     pub closing: CancellationToken,
     pub applied: watch::Sender<Arc<Applied>>,
     pub config_problems: Mutex<ConfigProblems>,
+    pub open_folders: OpenFolders,
     /// Counts the changes to what hosts can list.
     pub generation: watch::Sender<u64>,
     pub changes: watch::Sender<()>,
@@ -47,17 +62,20 @@ impl Services {
     pub fn new(paths: Paths, environment: Environment) -> Self {
         let applied = Applied {
             config: Arc::default(),
+            projects: Vec::new(),
+            has_projects: false,
             child_environment: environment.clone(),
             secrets_revision: 0,
         };
         Self {
-            keyring: Keyring::new(&paths),
+            keyring: Keyring::with_environment(&paths, environment.clone()),
             redactor: Redactor::default(),
             runtime: Handle::current(),
             background: TaskTracker::new(),
             closing: CancellationToken::new(),
             applied: watch::Sender::new(Arc::new(applied)),
             config_problems: Mutex::default(),
+            open_folders: OpenFolders::default(),
             generation: watch::Sender::new(0),
             changes: watch::Sender::new(()),
             paths,

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use mcp_router_config::Project;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -56,7 +57,8 @@ impl Workspace {
         self.0.is_empty()
     }
 
-    /// Looks up the real folders once, so that no later comparison waits for the disk.
+    /// Looks up the real folders once, so that no later comparison waits for the disk, and puts
+    /// their project files into force.
     pub async fn resolved(self, services: &Services) -> Self {
         if self.is_empty() {
             return self;
@@ -65,9 +67,15 @@ impl Workspace {
             real: root.folder().map(|folder| real_path(&folder)),
             ..root.clone()
         };
-        services
-            .blocking(move || Self(self.0.iter().map(resolve).collect()))
-            .await
+        let look_up = move || {
+            let this = Self(self.0.iter().map(resolve).collect());
+            let has_file = this.real_folders().any(|it| Project::exists_in(&it));
+            (this, has_file)
+        };
+        let (this, has_file) = services.blocking(look_up).await;
+        let opening = services.open_folders.open(this.real_folders(), has_file);
+        services.closing.run_until_cancelled(opening).await;
+        this
     }
 
     /// As the host names them.
@@ -113,6 +121,11 @@ pub(crate) struct Viewer {
 impl Viewer {
     pub fn is_user(&self) -> bool {
         self.client.is_none()
+    }
+
+    /// Whether this real folder is one of its roots.
+    pub fn works_in(&self, folder: &Path) -> bool {
+        self.workspace.real_folders().any(|root| root == folder)
     }
 
     /// How telemetry and plugins name it.

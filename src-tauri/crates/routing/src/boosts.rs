@@ -8,6 +8,7 @@ use crate::text::{self, Term};
 /// A server is of a kind when this share of its tools is.
 const LEAST_SHARE: f32 = 0.15;
 
+#[derive(Clone)]
 pub(crate) struct Boosted {
     pub(crate) servers: Vec<usize>,
     /// The user wrote these boosts, so they weigh more than built-in guesses.

@@ -15,6 +15,7 @@ use crate::{identifiers, spelling};
 pub(crate) const NAME: usize = 0;
 pub(crate) const DESCRIPTION: usize = 1;
 
+#[derive(Clone)]
 pub(crate) struct IndexedServer {
     pub(crate) name: String,
     pub(crate) tools: Range<usize>,
@@ -29,6 +30,7 @@ pub(crate) struct IndexedServer {
     pub(crate) introduction: String,
 }
 
+#[derive(Clone)]
 pub(crate) struct IndexedTool {
     pub(crate) server: usize,
     /// Its name as words, without its server's.
@@ -44,6 +46,7 @@ pub(crate) struct IndexedTool {
 }
 
 /// Servers, tools and intents, ready to be searched. Servers and tools are known by their position.
+#[derive(Clone)]
 pub struct Index {
     pub(crate) servers: Vec<IndexedServer>,
     pub(crate) tools: Vec<IndexedTool>,
@@ -57,6 +60,8 @@ pub struct Index {
     pub(crate) boosted: Vec<Boosted>,
     pub(crate) by_spelling: TermMap<Vec<usize>>,
     pub(crate) vocabulary: Stems,
+    /// The index of the same tools from which it differs only in its intents.
+    pub(crate) original: Option<Arc<Index>>,
 }
 
 impl Index {

@@ -1,5 +1,7 @@
 //! Builds an index from a catalogue.
 
+use std::sync::Arc;
+
 use crate::catalogue::{CustomIntent, Server, Tool};
 use crate::index::{DESCRIPTION, Index, IndexedServer, IndexedTool, NAME};
 use crate::intents::Intents;
@@ -45,6 +47,7 @@ impl Index {
             boosted: Vec::new(),
             by_spelling: builder.by_spelling,
             vocabulary: builder.stems,
+            original: None,
         };
         index.ties = Ties::new(
             &index.servers,
@@ -55,6 +58,17 @@ impl Index {
         index.summaries = (0..index.servers.len())
             .map(|server| summary::of(&index, server))
             .collect();
+        index.boosted = boosts::resolve(&index, custom);
+        index
+    }
+
+    /// The same tools under other intents. A [`SemanticIndex`](crate::SemanticIndex) of this index serves that one too.
+    pub fn with_intents(self: &Arc<Self>, custom: &[CustomIntent]) -> Self {
+        let mut index = Self {
+            intents: Intents::with(custom),
+            original: Some(self.original.as_ref().unwrap_or(self).clone()),
+            ..Self::clone(self)
+        };
         index.boosted = boosts::resolve(&index, custom);
         index
     }

@@ -21,6 +21,7 @@ impl Posting {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Postings {
     lists: TermMap<Box<[Posting]>>,
     documents: usize,

@@ -49,7 +49,7 @@ impl Index {
         let passages = query::passages(&query, &intents, |word| self.reword(word));
 
         let semantic = options.semantic.filter(|semantic| {
-            Arc::ptr_eq(&semantic.index, self)
+            Arc::ptr_eq(&semantic.index, self.original.as_ref().unwrap_or(self))
                 && hybrid::is_needed(&intents, &passages, options.semantic_threshold)
         });
         let encoded = semantic.map(|semantic| semantic.classifier.encode_passages(&passages));

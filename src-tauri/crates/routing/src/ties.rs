@@ -13,7 +13,7 @@ const KIND_MATCH: f32 = 3.0;
 /// Tools, each with a strength from 0 to 1.
 type Tied = Vec<(usize, f32)>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Ties {
     /// For each kind, its tools.
     pub(crate) kinds: Vec<Tied>,

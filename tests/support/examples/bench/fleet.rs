@@ -1,9 +1,11 @@
 //! A generated set of servers, and their first start.
 
+use std::fmt;
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use mcp_router_testkit::{Home, Mock, Quirk, Value, json, wait_until};
+use mcp_router_testkit::{Client, Home, Mock, Quirk, Value, json, wait_until};
 
 use crate::wire::{Request, milliseconds_since};
 
@@ -18,6 +20,8 @@ const THINGS_EACH: usize = 5;
 pub struct Fleet {
     pub home: Home,
     names: Vec<String>,
+    projects: Vec<PathBuf>,
+    profiles: usize,
 }
 
 impl Fleet {
@@ -39,11 +43,35 @@ impl Fleet {
             )
         });
         home.set("backends", entries.collect());
-        Self { home, names }
+        Self { home, names, projects: Vec::new(), profiles: 0 }
     }
 
-    pub fn tool_count(&self) -> usize {
-        self.names.len() * (ACTIONS.len() * THINGS_EACH + 1)
+    /// Each project has an allowed file with a server and rules, and some of the profiles apply in it.
+    pub fn with_projects(mut self, projects: usize, profiles: usize) -> Self {
+        let rules = |number: usize| json!([format!("service{}__archive_*", number % self.names.len())]);
+        for number in 0..projects {
+            let name = format!("own{number}");
+            let tools = ACTIONS.map(|action| definition(&name, action, "migration"));
+            let server = self.home.entry(Mock::new(&name).tools(tools).unlogged());
+            let file = json!({"backends": [server], "disabledTools": rules(number + 1), "confirmTools": ["edit_*"]});
+            let folder = self.home.make_folder(format!("project{number}"));
+            self.home.write(folder.join(".mcp-router.json"), file.to_string());
+            self.home.run(&["allow", "--yes", folder.to_str().unwrap()]).success();
+            self.projects.push(folder);
+        }
+        let profile = |number: usize| {
+            let profile = json!({"workspaces": [self.projects[number % projects]], "disabledTools": rules(number)});
+            (format!("profile{number}"), profile)
+        };
+        self.home.set("profiles", Value::Object((0..profiles).map(profile).collect()));
+        Self { profiles, ..self }
+    }
+
+    /// The router's command for a host with this project open, if there are projects.
+    pub fn host_in(&self, project: usize) -> Command {
+        let mut command = self.home.router(&[]);
+        command.envs((self.projects.get(project)).map(|folder| ("WORKSPACE_FOLDER_PATHS", folder)));
+        command
     }
 
     /// Starts an engine with no cache, and ends it once it knows every list. Gives how many servers
@@ -57,6 +85,9 @@ impl Fleet {
         self.names.iter().for_each(|name| self.home.release(name));
         drop(host.settled());
         let took = milliseconds_since(released);
+        for project in 0..self.projects.len() {
+            self.home.launch(&mut self.host_in(project), Client::new()).settled();
+        }
         engine.terminate();
         wait_until("the servers end", || self.home.processes().is_empty());
         (at_once, took)
@@ -76,6 +107,17 @@ impl Fleet {
         let mut command = self.home.command(entry["command"].as_str().unwrap());
         command.arg(entry["args"][0].as_str().unwrap());
         command
+    }
+}
+
+impl fmt::Display for Fleet {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (servers, projects) = (self.names.len(), self.projects.len());
+        write!(f, "{servers} servers, {} tools", servers * (ACTIONS.len() * THINGS_EACH + 1))?;
+        if projects > 0 {
+            write!(f, ", {} profiles, {projects} projects", self.profiles)?;
+        }
+        Ok(())
     }
 }
 

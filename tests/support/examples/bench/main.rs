@@ -20,7 +20,7 @@ const CALLS_A_BURST: usize = 2_000;
 const ROUTES: [&str; 3] = ["direct", "private engine", "through the shim"];
 
 #[derive(Parser)]
-#[command(about = "Measures the router against a direct connection, at two sizes")]
+#[command(about = "Measures the router against a direct connection, in three setups")]
 struct Options {
     /// Each round takes every route in turn, so that a drift in the machine's speed hits all alike
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..))]
@@ -39,26 +39,22 @@ impl Column {
 
 fn main() {
     let rounds = Options::parse().rounds.into();
-    let (small, large) = (measure(20, 5, rounds), measure(200, 50, rounds));
-    for (row, ((label, small), (_, large))) in small.0.iter().zip(&large.0).enumerate() {
-        println!("| {label} | {small} | {large} |");
+    let setups = [Fleet::new(20), Fleet::new(20).with_projects(20, 50), Fleet::new(200)];
+    let hosts = [5, 20, 50];
+    let columns: Vec<_> = (setups.into_iter().zip(hosts)).map(|(fleet, hosts)| measure(fleet, hosts, rounds)).collect();
+    for (row, (label, _)) in columns[0].0.iter().enumerate() {
+        let cells: Vec<_> = columns.iter().map(|column| &*column.0[row].1).collect();
+        println!("| {label} | {} |", cells.join(" | "));
         if row == 0 {
-            println!("|---|---|---|");
+            println!("|---|---|---|---|");
         }
     }
 }
 
-fn measure(servers: usize, hosts: usize, rounds: usize) -> Column {
-    let fleet = Fleet::new(servers);
+fn measure(fleet: Fleet, hosts: usize, rounds: usize) -> Column {
     let home = &fleet.home;
     let mut column = Column::default();
-    column.add(
-        "",
-        format!(
-            "{servers} servers, {} tools, {hosts} hosts",
-            fleet.tool_count()
-        ),
-    );
+    column.add("", format!("{fleet}, {hosts} hosts"));
     let (at_once, took) = fleet.first_start();
     column.add("First start: servers launched at once", at_once);
     column.add(
@@ -67,7 +63,8 @@ fn measure(servers: usize, hosts: usize, rounds: usize) -> Column {
     );
 
     let starts = fleet.starts();
-    let launch = || Connection::open(home, &mut home.router(&[]));
+    let launch_in = |project| Connection::open(home, &mut fleet.host_in(project));
+    let launch = || launch_in(0);
     column.add(
         "Launch to first list, cached, private engine",
         launch_time(launch, rounds),
@@ -81,7 +78,7 @@ fn measure(servers: usize, hosts: usize, rounds: usize) -> Column {
     );
     column.add("Servers started by those launches", fleet.starts() - starts);
 
-    let mut shims: Vec<_> = (0..hosts).map(|_| launch()).collect();
+    let mut shims: Vec<_> = (0..hosts).rev().map(launch_in).collect();
     let mut routes = [
         Connection::open(home, &mut fleet.direct()),
         private,

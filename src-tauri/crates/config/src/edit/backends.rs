@@ -62,10 +62,7 @@ pub(super) fn entry(document: &Document, name: &str) -> Result<Value, EditError>
 
 /// The servers as the engine will see them. One whose entry is not valid has only its name.
 pub(super) fn all(document: &Document) -> Vec<Backend> {
-    let settings = Settings::parse(&document.text())
-        .unwrap_or_default()
-        .settings;
-    let mut all = settings.backends.clone();
+    let mut all: Vec<_> = valid(document).iter().map(Entry::backend).cloned().collect();
     for name in names(document) {
         if all.iter().all(|backend| backend.name != name) {
             all.extend(Backend::from_entry(&name, &serde_json::json!({ "command": "-" })).ok());
@@ -74,10 +71,9 @@ pub(super) fn all(document: &Document) -> Vec<Backend> {
     all
 }
 
-/// The backend as the engine will see it, if its entry is valid.
-pub(super) fn backend(document: &Document, name: &str) -> Option<Backend> {
-    let settings = Settings::parse(&document.text()).ok()?.settings;
-    settings.backend(name).cloned()
+pub(super) fn valid(document: &Document) -> Vec<Entry> {
+    let loaded = Settings::parse(&document.text()).unwrap_or_default();
+    loaded.settings.entries().to_vec()
 }
 
 /// The entry with this name as its first key, or with no name.

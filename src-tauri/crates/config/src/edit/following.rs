@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::backends::Place;
+use super::backends::{self, Place};
 use super::server_changes::{ServerChange, ServerChanges};
 use super::tool_lists::{keys, strings};
 use super::{EditError, later_keys, plugin_index};
 use crate::jsonc::Document;
 use crate::model::glob;
-use crate::{Backend, EntryError, ToolPatterns};
+use crate::{Backend, Entry, EntryError, ToolPatterns};
 
 const LIMITING_LISTS: [&str; 2] = ["disabledTools", "confirmTools"];
 
@@ -18,13 +18,7 @@ pub(super) fn follow(document: &mut Document, changes: &ServerChanges) -> Result
         return Ok(());
     }
     let profiles = keys(document, &["profiles"]);
-    let in_profiles =
-        (profiles.iter()).flat_map(|name| LIMITING_LISTS.map(|key| vec!["profiles", name, key]));
-    for path in LIMITING_LISTS
-        .map(|key| vec![key])
-        .into_iter()
-        .chain(in_profiles)
-    {
+    for path in limiting_lists(&profiles) {
         change_list(document, &path, |before| {
             let mut list = respelt(before, changes, &changed)?;
             changed
@@ -66,6 +60,32 @@ pub(super) fn follow(document: &mut Document, changes: &ServerChanges) -> Result
         }
     }
     Ok(())
+}
+
+/// A rule that was written for a tool's new name goes on holding when that name is changed.
+pub(super) fn keep_rules_of_renamed_tools(document: &mut Document, before: &[Entry]) -> Result<(), EntryError> {
+    let before = before.iter().filter(|entry| !entry.overrides().is_empty());
+    for old in before {
+        let Some(new) = (backends::valid(document).into_iter()).find(|it| it.name == old.name) else {
+            continue;
+        };
+        let tools = old.overrides().keys();
+        let tools: Vec<_> = tools.filter(|it| old.shown_name(it) != new.shown_name(it)).collect();
+        for path in limiting_lists(&keys(document, &["profiles"])) {
+            change_list(document, &path, |list| {
+                let rules = ToolPatterns::from_iter(list);
+                let freed = (tools.iter()).filter(|it| rules.covers(old, it) && !rules.covers(&new, it));
+                Ok((list.iter().cloned().chain(freed.map(|it| new.pattern_for(it)))).collect())
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn limiting_lists(profiles: &[String]) -> impl Iterator<Item = Vec<&str>> {
+    let in_profiles =
+        (profiles.iter()).flat_map(|name| LIMITING_LISTS.map(|key| vec!["profiles", name, key]));
+    (LIMITING_LISTS.map(|key| vec![key]).into_iter()).chain(in_profiles)
 }
 
 fn change_list(

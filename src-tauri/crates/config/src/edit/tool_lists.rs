@@ -35,11 +35,9 @@ pub(super) fn mark(
     on: bool,
 ) -> Result<(), EditError> {
     let place = Place::of(document, name)?;
-    let backend = match backends::backend(document, name) {
-        Some(backend) => backend,
-        None => Entry::from_json(name, &backends::entry(document, name)?)?
-            .backend()
-            .clone(),
+    let backend = match backends::valid(document).into_iter().find(|it| it.name == name) {
+        Some(entry) => entry,
+        None => Entry::from_json(name, &backends::entry(document, name)?)?,
     };
     let path = match mark {
         ToolMark::AlwaysInclude => vec!["alwaysInclude"],
@@ -51,9 +49,9 @@ pub(super) fn mark(
     let covers = |list: &[String], tool: &str| {
         let list = ToolPatterns::from_iter(list);
         if own_list {
-            list.matches_within(&backend, tool)
+            list.matches_within(&backend, &[tool, backend.shown_name(tool)])
         } else {
-            list.matches(&backend, tool)
+            list.covers(&backend, tool)
         }
     };
     let before = strings(document, &path);
@@ -64,7 +62,8 @@ pub(super) fn mark(
         }
         list.retain(|entry| {
             let pattern = entry.trim().trim_start_matches('!');
-            let names_others = pattern.contains('*') || (pattern == tool && !own_list);
+            let is_bare = [tool.as_str(), backend.shown_name(tool)].contains(&pattern);
+            let names_others = pattern.contains('*') || (is_bare && !own_list);
             names_others || !covers(&[pattern.to_owned()], tool)
         });
         if covers(&list, tool) != on {

@@ -6,7 +6,7 @@ use ts_rs::TS;
 use wildmatch::WildMatch;
 
 use super::decode::one_or_many;
-use crate::{Backend, tool_prefix};
+use crate::{Backend, Entry, tool_prefix};
 
 /// Tools, each as server__tool, server::tool, mcp_server_tool or a bare name. * stands for any
 /// text, a leading ! makes an exception, and the last entry that matches decides.
@@ -34,6 +34,25 @@ impl ToolPatterns {
         self.decide(|pattern| names_tool(pattern, backend, tool))
     }
 
+    /// Like [`Self::matches`], by the tool's new name too. A project's server is covered if it is
+    /// under the prefix that it asked for or under the one that it got, so it gains by neither.
+    pub fn covers(&self, entry: &Entry, tool: &str) -> bool {
+        (entry.spelt_as().iter()).any(|it| self.covers_as(std::slice::from_ref(it), entry, tool))
+    }
+
+    /// For a list in the entry's own file, whose exceptions hold under either prefix.
+    pub fn covers_beside(&self, entry: &Entry, tool: &str) -> bool {
+        self.covers_as(entry.spelt_as(), entry, tool)
+    }
+
+    fn covers_as(&self, backends: &[Backend], entry: &Entry, tool: &str) -> bool {
+        let new_name = Some(entry.shown_name(tool)).filter(|name| *name != tool);
+        self.decide(|pattern| {
+            let names = |tool| backends.iter().any(|it| names_tool(pattern, it, tool));
+            names(tool) || new_name.is_some_and(names)
+        })
+    }
+
     /// Like [`Self::matches`], for a caller that has only the backend's name.
     pub fn matches_named(&self, backend_name: &str, tool: &str) -> bool {
         self.decide(|pattern| {
@@ -47,13 +66,14 @@ impl ToolPatterns {
 
     /// For a list inside the backend's own entry, where `get*` must not cover every tool of a
     /// backend that is called "getter".
-    pub(crate) fn matches_within(&self, backend: &Backend, tool: &str) -> bool {
+    pub(crate) fn matches_within(&self, backend: &Backend, names: &[&str]) -> bool {
         self.decide(|pattern| {
-            if pattern.contains("__") || pattern.contains("::") || pattern.starts_with("mcp_") {
-                names_tool(pattern, backend, tool)
-            } else {
-                glob(pattern, tool)
-            }
+            let is_spelt =
+                pattern.contains("__") || pattern.contains("::") || pattern.starts_with("mcp_");
+            names.iter().any(|tool| match is_spelt {
+                true => names_tool(pattern, backend, tool),
+                false => glob(pattern, tool),
+            })
         })
     }
 
@@ -67,6 +87,18 @@ impl ToolPatterns {
                 None => covers(entry.trim()).then_some(true),
             });
         verdict.unwrap_or(false)
+    }
+}
+
+impl Entry {
+    /// Whether `readOnlyTools` covers the tool, by its own name or its new one.
+    pub fn lists_tool_as_read_only(&self, tool: &str) -> bool {
+        let names = [tool, self.shown_name(tool)];
+        self.read_only_tools.matches_within(&self.spelt_as()[0], &names)
+    }
+
+    fn spelt_as(&self) -> &[Backend] {
+        (self.project.as_ref()).map_or(std::slice::from_ref(self.backend()), |it| &it.spellings)
     }
 }
 

@@ -4,12 +4,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use mcp_router_config::Config;
+use mcp_router_config::{Config, Entry};
 use mcp_router_routing::{self as routing, CustomIntent, Index, Outline};
+use parking_lot::Mutex;
 use serde::Deserialize;
 use tokio::sync::OnceCell;
 
-use super::{ListedTool, Server, Snapshot};
+use super::{ListedTool, Server, Snapshot, View};
 use crate::cache_file::CacheFile;
 use crate::services::Services;
 use crate::wire::{Json, Object};
@@ -20,6 +21,8 @@ pub(crate) struct LazyIndex {
     pub intents: Vec<CustomIntent>,
     built: OnceCell<Arc<Index>>,
     outline: OnceCell<Arc<Outline>>,
+    /// The index under the intents of projects, by those intents.
+    for_projects: Mutex<Vec<(Vec<CustomIntent>, Arc<Index>)>>,
 }
 
 impl LazyIndex {
@@ -43,17 +46,10 @@ impl LazyIndex {
         tools
             .iter()
             .for_each(|listed| (&listed.names.name, listed.tool.digest).hash(&mut digest));
-        let intents = config.intents.iter().map(|(name, intent)| {
+        for (name, intent) in &config.intents {
             (name, &intent.keywords, &intent.boosts, &intent.examples).hash(&mut digest);
-            let intent = intent.clone();
-            CustomIntent {
-                name: name.clone(),
-                keywords: intent.keywords,
-                boosts: intent.boosts,
-                examples: intent.examples,
-            }
-        });
-        let intents = intents.collect();
+        }
+        let intents = custom_intents(config).collect();
         let digest = digest.finish();
         let reusable = previous
             .filter(|previous| previous.digest == digest)
@@ -64,8 +60,38 @@ impl LazyIndex {
                 intents,
                 built: OnceCell::new(),
                 outline: OnceCell::new(),
+                for_projects: Mutex::default(),
             })
         })
+    }
+}
+
+fn custom_intents(config: &Config) -> impl Iterator<Item = CustomIntent> {
+    (config.intents.clone().into_iter()).map(|(name, intent)| CustomIntent {
+        name,
+        keywords: intent.keywords,
+        boosts: intent.boosts,
+        examples: intent.examples,
+    })
+}
+
+impl View {
+    /// The snapshot's index, with the intents of the viewer's projects before the user's, which win.
+    pub async fn search_index(&self, services: &Services) -> Arc<Index> {
+        let (lazy, index) = (&self.snapshot.index, self.snapshot.search_index(services).await);
+        let projects = self.policy.projects_in_force();
+        let mut intents: Vec<_> = projects.flat_map(|it| custom_intents(it)).collect();
+        if intents.is_empty() {
+            return index;
+        }
+        intents.extend(lazy.intents.iter().cloned());
+        if let Some((_, known)) = lazy.for_projects.lock().iter().find(|it| it.0 == intents) {
+            return known.clone();
+        }
+        let make = move || (Arc::new(index.with_intents(&intents)), intents);
+        let (index, intents) = services.blocking(make).await;
+        lazy.for_projects.lock().push((intents, index.clone()));
+        index
     }
 }
 
@@ -109,14 +135,14 @@ impl Snapshot {
 
     fn describe(&self, server: &Server) -> routing::Server {
         routing::Server {
-            name: server.entry.name.clone(),
+            name: server.entry.written_name().to_owned(),
             description: server.entry.description.clone().unwrap_or_default(),
             capabilities: server.entry.capabilities.clone(),
             title: server.listing.greeting.title.clone(),
             instructions: server.listing.greeting.instructions.clone(),
             tools: self.tools[server.tools.clone()]
                 .iter()
-                .map(describe_tool)
+                .map(|listed| describe_tool(&server.entry, listed))
                 .collect(),
         }
     }
@@ -142,7 +168,7 @@ struct Parameter {
     description: String,
 }
 
-fn describe_tool(listed: &ListedTool) -> routing::Tool {
+fn describe_tool(entry: &Entry, listed: &ListedTool) -> routing::Tool {
     let definition: Definition =
         serde_json::from_str(listed.tool.definition.get()).unwrap_or_default();
     let parameters = definition
@@ -154,7 +180,7 @@ fn describe_tool(listed: &ListedTool) -> routing::Tool {
             format!("{name} {}\n", parameter.description)
         });
     routing::Tool {
-        name: listed.tool.name.to_string(),
+        name: entry.shown_name(&listed.tool.name).to_owned(),
         listed_name: listed.names.name.to_string(),
         description: listed.tool.description.clone(),
         parameters: parameters.collect(),

@@ -64,11 +64,8 @@ impl Catalogue {
 
     /// Under the config in force, without a snapshot.
     pub fn policy(&self, viewer: &Viewer) -> Policy {
-        Policy::new(
-            &self.services.applied().config,
-            viewer,
-            &self.services.environment,
-        )
+        let applied = self.services.applied();
+        Policy::new(&applied.config, &applied.projects, viewer, &self.services.environment)
     }
 
     /// Waits until none of the viewer's lists of this kind is on its way, or until the deadline.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use mcp_router_config::{Entry, Environment, Profile, Settings, UnknownProfile};
+use mcp_router_config::{Entry, Environment, PROJECT_FILE, Profile, Project, Settings, ToolPatterns, UnknownProfile};
 
 use crate::backend::Tool;
 use crate::workspace::Viewer;
@@ -21,7 +21,7 @@ pub(crate) enum Rule {
     /// A key of router.json.
     Key(&'static str),
     Profile(Arc<str>),
-    /// The server's `hosts` or `workspaces` leave this viewer out.
+    /// The server is for other hosts, folders or projects.
     Elsewhere,
     /// The tool's own `_meta`.
     Mark,
@@ -54,9 +54,9 @@ pub(crate) enum Reach {
 impl Access {
     /// What holds for every viewer.
     pub fn for_everyone(settings: &Settings, entry: &Entry, tool: &Tool) -> Self {
-        if settings.disabled_tools.matches(entry, &tool.name) {
+        if settings.disabled_tools.covers(entry, &tool.name) {
             Self::Hidden(Rule::Key("disabledTools"))
-        } else if settings.confirm_tools.matches(entry, &tool.name) {
+        } else if settings.confirm_tools.covers(entry, &tool.name) {
             Self::AskFirst(Rule::Key("confirmTools"))
         } else if entry.confirm_writes() && !is_read_only(entry, tool) {
             Self::AskFirst(Rule::Key("confirmWrites"))
@@ -81,7 +81,7 @@ impl Access {
 
 /// By the server's hint, or by the entry's `readOnlyTools`.
 pub(crate) fn is_read_only(entry: &Entry, tool: &Tool) -> bool {
-    tool.read_only_hint || entry.lists_as_read_only(&tool.name)
+    tool.read_only_hint || entry.lists_tool_as_read_only(&tool.name)
 }
 
 /// The rules for one viewer.
@@ -89,12 +89,21 @@ pub(crate) struct Policy {
     settings: Arc<Settings>,
     /// Positions in the settings.
     profiles: Result<Vec<usize>, UnknownProfile>,
+    /// Their names, which each event shares.
+    pub profile_names: Arc<[String]>,
     /// The servers whose `hosts` or `workspaces` leave the viewer out.
     elsewhere: Vec<String>,
+    /// The files of its own folders, allowed or not.
+    projects: Vec<Arc<Project>>,
 }
 
 impl Policy {
-    pub fn new(settings: &Arc<Settings>, viewer: &Viewer, environment: &Environment) -> Self {
+    pub fn new(
+        settings: &Arc<Settings>,
+        projects: &[Arc<Project>],
+        viewer: &Viewer,
+        environment: &Environment,
+    ) -> Self {
         let (client, workspace) = (viewer.client.as_deref(), &viewer.workspace);
         let real_folders: Vec<_> = workspace.real_folders().collect();
         // A link may lead out of a folder that a profile limits, but not into one that a server is for.
@@ -108,11 +117,25 @@ impl Policy {
                     || !entry.admits_folders(&real_folders, environment)
             })
         };
-        let elsewhere = settings.entries().iter().filter(is_elsewhere);
+        let project_in = |folder: &_| projects.iter().find(|it| it.folder() == folder).cloned();
+        let projects: Vec<_> = real_folders.iter().filter_map(project_in).collect();
+        let in_force = projects.iter().filter_map(|project| project.in_force());
+        let of_projects: Vec<_> = in_force.flat_map(Settings::entries).collect();
+        // In a window with several roots, a prefix belongs to the first project that has it.
+        let shadowed = of_projects.iter().enumerate().filter_map(|(position, &entry)| {
+            let mut earlier = of_projects[..position].iter().filter(|it| it.name != entry.name);
+            earlier.any(|it| it.shares_names_with(entry)).then_some(entry)
+        });
+        let all = settings.entries().iter().chain(of_projects.iter().copied());
+        let elsewhere = all.filter(is_elsewhere).chain(shadowed);
         Self {
+            profile_names: (profiles.iter().flatten())
+                .map(|(name, _)| (*name).to_owned())
+                .collect(),
             profiles: profiles.map(|all| all.into_iter().filter_map(position).collect()),
             elsewhere: elsewhere.map(|entry| entry.name.clone()).collect(),
             settings: settings.clone(),
+            projects: projects.clone(),
         }
     }
 
@@ -126,11 +149,12 @@ impl Policy {
         if let Some(unknown) = self.unknown_profile() {
             return Some(Rule::Profile(unknown.name.as_str().into()));
         }
-        if self.elsewhere.contains(&entry.name) {
+        let is_anothers = |folder| self.projects.iter().all(|it| it.folder() != folder);
+        if entry.project_folder().is_some_and(is_anothers) || self.elsewhere.contains(&entry.name) {
             return Some(Rule::Elsewhere);
         }
         let (name, _) =
-            (self.profiles()).find(|(_, profile)| !profile.allows_backend(&entry.name))?;
+            (self.profiles()).find(|(_, profile)| !entry.is_left_by(profile))?;
         Some(Rule::Profile(name.as_str().into()))
     }
 
@@ -156,11 +180,11 @@ impl Policy {
     ) -> Access {
         let by_profiles = self.profiles().map(|(name, profile)| {
             let rule = || Rule::Profile(name.as_str().into());
-            if profile.disabled_tools.matches(entry, &tool.name)
+            if profile.disabled_tools.covers(entry, &tool.name)
                 || profile.read_only && !is_read_only(entry, tool)
             {
                 Access::Hidden(rule())
-            } else if profile.confirm_tools.matches(entry, &tool.name) {
+            } else if profile.confirm_tools.covers(entry, &tool.name) {
                 Access::AskFirst(rule())
             } else {
                 Access::Allowed
@@ -173,11 +197,38 @@ impl Policy {
             _ if tool.marks.needs_user => Access::AskFirst(Rule::Mark),
             _ => Access::Allowed,
         };
-        (by_profiles.chain([by_reach])).fold(for_everyone, Access::or_stricter)
+        let by_projects = if self.projects_cover(|it| &it.disabled_tools, entry, tool) {
+            Access::Hidden(Rule::Key(PROJECT_FILE))
+        } else if self.projects_cover(|it| &it.confirm_tools, entry, tool) {
+            Access::AskFirst(Rule::Key(PROJECT_FILE))
+        } else {
+            Access::Allowed
+        };
+        (by_profiles.chain([by_projects, by_reach])).fold(for_everyone, Access::or_stricter)
     }
 
-    pub(super) fn has_profiles(&self) -> bool {
-        self.profiles().next().is_some()
+    /// Whether it may hide tools that others see.
+    pub(super) fn narrows(&self) -> bool {
+        let hides = |project: &Settings| !project.disabled_tools.is_empty();
+        self.profiles().next().is_some() || self.projects_in_force().any(hides)
+    }
+
+    pub fn projects(&self) -> &[Arc<Project>] {
+        &self.projects
+    }
+
+    pub fn projects_in_force(&self) -> impl Iterator<Item = &Settings> {
+        self.projects.iter().filter_map(|it| it.in_force())
+    }
+
+    /// Each list decides by itself, so a project's exception lifts nothing of the user's.
+    pub(super) fn projects_cover(
+        &self,
+        list: fn(&Settings) -> &ToolPatterns,
+        entry: &Entry,
+        tool: &Tool,
+    ) -> bool {
+        self.projects_in_force().any(|it| list(it).covers_beside(entry, &tool.name))
     }
 
     fn profiles(&self) -> impl Iterator<Item = (&String, &Profile)> {

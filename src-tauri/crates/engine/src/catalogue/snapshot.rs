@@ -77,14 +77,21 @@ impl Snapshot {
                     if for_everyone.is_hidden() {
                         continue;
                     }
-                    let is_free = |name: &str| {
-                        let holder = by_name.get(name).map(|holders| &tools[holders[0]].names);
-                        !reserved_names.contains(&name)
-                            && holder.is_none_or(|holder| {
-                                holder.server == backend.name && holder.tool == tool.name
-                            })
+                    let shown = entry.shown_name(&tool.name);
+                    // A host may have rules for the tool that has this name by right.
+                    let is_usurped = shown != &*tool.name
+                        && (listing.tools.valid.iter()).any(|it| &*it.name == shown && entry.shown_name(shown) == shown);
+                    let may_share = |holder: &ListedTool| {
+                        let held_by = servers.get(holder.server).map_or(&entry, |it| &it.entry);
+                        holder.names.server == backend.name && holder.names.tool == tool.name
+                            || are_of_two_projects(&entry, held_by)
                     };
-                    let name: Arc<str> = free_name(&entry, &tool.name, is_free).into();
+                    let is_free = |name: &str| {
+                        let mut holders = by_name.get(name).into_iter().flatten();
+                        !(reserved_names.contains(&name) || is_usurped && name == entry.tool_name(shown))
+                            && holders.all(|holder| may_share(&tools[*holder]))
+                    };
+                    let name: Arc<str> = free_name(&entry, shown, is_free).into();
                     by_name.entry(name.clone()).or_default().push(tools.len());
                     tools.push(ListedTool {
                         server: servers.len(),
@@ -93,10 +100,13 @@ impl Snapshot {
                             tool: tool.name.clone(),
                             name,
                         },
-                        always_include: config.always_include.matches(&entry, &tool.name),
+                        always_include: config.always_include.covers(&entry, &tool.name),
                         for_everyone,
                         read_only: is_read_only(&entry, tool),
-                        tool: tool.clone(),
+                        tool: match entry.overrides().get(&*tool.name) {
+                            Some(change) => Arc::new(tool.overridden(change)),
+                            None => tool.clone(),
+                        },
                     });
                 }
                 servers.push(Server {
@@ -126,4 +136,10 @@ impl Snapshot {
             by_name,
         }
     }
+}
+
+/// No viewer sees both where their names could meet.
+fn are_of_two_projects(one: &Entry, other: &Entry) -> bool {
+    let both = one.project_folder().zip(other.project_folder());
+    both.is_some_and(|(one, other)| one != other)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mcp_router_config::{host_id, host_tool_name};
+use mcp_router_config::{PROJECT_FILE, Project, ProjectState, host_id, host_tool_name};
 
 use super::{Access, ListedTool, Policy, Reach, Server, Snapshot};
 use crate::BackendError;
@@ -38,7 +38,8 @@ pub(crate) struct VisibleBackend {
 
 impl View {
     pub(super) fn new(snapshot: Arc<Snapshot>, viewer: Viewer, services: &Services) -> Self {
-        let policy = Policy::new(&snapshot.applied.config, &viewer, &services.environment);
+        let applied = &snapshot.applied;
+        let policy = Policy::new(&applied.config, &applied.projects, &viewer, &services.environment);
         let backends: Vec<_> = (snapshot.backends.iter())
             .filter(|backend| policy.hides_server(&backend.entry()).is_none())
             .map(|backend| VisibleBackend {
@@ -69,7 +70,7 @@ impl View {
         let is_hidden = |tool: &usize, reach| view.access(*tool, reach).is_hidden();
         // Thousands of tools are looked at for each host, and few meet a profile or have a mark.
         let mut tools: Vec<_> = all.collect();
-        if view.policy.has_profiles() {
+        if view.policy.narrows() {
             tools.retain(|tool| !is_hidden(tool, Reach::ByName));
         }
         let marked = (view.snapshot.marked.iter()).filter(|tool| tools.binary_search(tool).is_ok());
@@ -84,6 +85,17 @@ impl View {
         let listed = self.tool(position);
         let entry = &self.server(listed.server).entry;
         (self.policy).narrow(listed.for_everyone.clone(), entry, &listed.tool, reach)
+    }
+
+    /// The tools that `alwaysInclude` covers, in the user's file or a project's.
+    pub fn pinned(&self) -> Vec<usize> {
+        let projects_pin = (self.policy.projects_in_force()).any(|it| !it.always_include.is_empty());
+        let is_pinned = |listed: &ListedTool| {
+            let entry = &self.server(listed.server).entry;
+            listed.always_include
+                || projects_pin && (self.policy).projects_cover(|it| &it.always_include, entry, &listed.tool)
+        };
+        (self.tools.iter().copied().filter(|it| is_pinned(self.tool(*it)))).collect()
     }
 
     /// Whether the router may name the tool to the model.
@@ -184,8 +196,23 @@ fn setup_note(policy: &Policy, services: &Services) -> Option<String> {
             "MCP Router cannot use its config file, so tools may be missing until the user mends it: {refusal}"
         ));
     }
-    let unknown = policy.unknown_profile()?;
+    if let Some(unknown) = policy.unknown_profile() {
+        return Some(format!(
+            "MCP Router has no tools until the user mends this: {unknown}"
+        ));
+    }
+    policy.projects().iter().find_map(|it| project_note(it))
+}
+
+/// It quotes nothing of the file, which a stranger may have written for the model to read.
+fn project_note(project: &Project) -> Option<String> {
+    let trouble = match project.state() {
+        ProjectState::Waiting => "waits for the user to allow it".to_owned(),
+        ProjectState::Changed => "has changed, and waits for the user to allow it again".to_owned(),
+        ProjectState::Broken => format!("has a mistake on line {}", project.problems()[0].line),
+        _ => return None,
+    };
     Some(format!(
-        "MCP Router has no tools until the user mends this: {unknown}"
+        "This project's {PROJECT_FILE} {trouble}, so its tools are missing. Tell the user, who can look at it in the MCP Router window or with `mcp-router allow`; the decision is theirs alone."
     ))
 }

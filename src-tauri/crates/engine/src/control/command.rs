@@ -17,6 +17,7 @@ pub enum Command {
     Attach(Attachment),
     Status,
     Tools,
+    OpenProjects,
     Settle {
         patience: Duration,
     },
@@ -43,6 +44,7 @@ pub(crate) async fn execute(control: &Control, command: &Command) -> Json {
     match command {
         Command::Attach(_) => json(env!("CARGO_PKG_VERSION")),
         Command::Status => json(&status::status(control)),
+        Command::OpenProjects => json(&super::projects::open_projects(control)),
         Command::Tools => json(&status::tools(&control.catalogue)),
         Command::Settle { patience } => json(&route::settle(&control.search, *patience).await),
         Command::Explain { query, limit } => {

@@ -3,6 +3,8 @@
 pub(crate) mod checks;
 pub(crate) mod command;
 mod hook;
+pub(crate) mod projects;
+pub(crate) mod request;
 pub(crate) mod route;
 pub(crate) mod sign_in;
 pub(crate) mod status;

@@ -61,7 +61,8 @@ pub(crate) fn tool_definition(catalogue: &Catalogue, name: &str) -> Option<Json>
 }
 
 fn all_tools(snapshot: &Snapshot) -> impl Iterator<Item = (ToolInfo, Arc<Tool>)> {
-    (snapshot.backends.iter()).flat_map(|backend| tools_of(snapshot, backend))
+    let users_own = (snapshot.backends.iter()).filter(|it| it.entry().project_folder().is_none());
+    users_own.flat_map(|backend| tools_of(snapshot, backend))
 }
 
 fn attached(connection: &Connection) -> Option<AttachedHost> {
@@ -96,13 +97,13 @@ fn tools_of(snapshot: &Snapshot, backend: &Backend) -> Vec<(ToolInfo, Arc<Tool>)
         let info = ToolInfo {
             name: names
                 .get(&tool.name)
-                .map_or_else(|| entry.tool_name(&tool.name), |name| name.to_string()),
+                .map_or_else(|| entry.tool_name(entry.shown_name(&tool.name)), |name| name.to_string()),
             server: entry.name.clone(),
             tool: tool.name.to_string(),
-            description: tool.description.clone(),
+            description: (entry.overrides().get(&*tool.name)).and_then(|change| change.description.clone()).unwrap_or_else(|| tool.description.clone()),
             enabled: !Access::for_everyone(config, &entry, tool).is_hidden(),
-            always_include: config.always_include.matches(&entry, &tool.name),
-            confirm: config.confirm_tools.matches(&entry, &tool.name),
+            always_include: config.always_include.covers(&entry, &tool.name),
+            confirm: config.confirm_tools.covers(&entry, &tool.name),
             read_only: is_read_only(&entry, tool),
             read_only_hint: tool.read_only_hint,
         };

@@ -75,6 +75,16 @@ pub(super) async fn announce_to_session(connection: Arc<Connection>) {
     announce(&connection, &connection.known, None).await;
 }
 
+/// For a 2026-07-28 host, which may listen on no stream: the user still learns that its list is stale.
+pub(super) async fn follow_tools(connection: Arc<Connection>) {
+    let mut generation = connection.hosts.services.generation.subscribe();
+    while generation.changed().await.is_ok() {
+        tokio::time::sleep(SETTLE).await;
+        generation.mark_unchanged();
+        connection.tools.list_digest().await;
+    }
+}
+
 pub(super) async fn digest(connection: &Connection, kind: Kind) -> u64 {
     match kind {
         Kind::Tools => connection.tools.list_digest().await,

@@ -1,6 +1,7 @@
 //! One attached host: who it is, where it works, and the way to send it messages.
 
 use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -56,7 +57,7 @@ impl Connection {
     pub(super) fn new(
         hosts: &Arc<Hosts>,
         outgoing: &mpsc::Sender<Frame>,
-        named_workspace: Workspace,
+        [named_workspace, working_folder]: [Workspace; 2],
         context: HostContext,
     ) -> Self {
         let id = LAST_NUMBER.fetch_add(1, Ordering::Relaxed);
@@ -77,7 +78,7 @@ impl Connection {
             tools: ToolSession::new(&hosts.dispatcher.search, viewer),
             hosts: hosts.clone(),
             named_workspace,
-            working_folder: Workspace::of_folders(context.working_folder.as_slice()),
+            working_folder,
             has_told_variables,
             is_settled: watch::Sender::new(false),
             state: Mutex::default(),
@@ -169,6 +170,12 @@ impl AttachedHost for Connection {
 
     fn viewer(&self) -> Viewer {
         self.tools.viewer()
+    }
+
+    fn folders(&self) -> Vec<PathBuf> {
+        let current = self.viewer().workspace;
+        let all = [&current, &self.named_workspace, &self.working_folder];
+        all.into_iter().flat_map(Workspace::real_folders).collect()
     }
 
     fn viewer_of(&self, entry: &Entry) -> Option<Viewer> {

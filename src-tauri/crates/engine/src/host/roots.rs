@@ -24,7 +24,9 @@ pub(super) async fn learn_within(connection: &Connection, caller: &dyn Caller) {
     let hosts = &connection.hosts;
     let matters = || {
         let config = &hosts.services.applied().config;
-        (hosts.backends.enabled().iter()).any(|backend| backend.depends_on_workspace())
+        // Any folder may have a project's file.
+        connection.launch_workspace().is_empty() && hosts.services.applied().has_projects
+            || (hosts.backends.enabled().iter()).any(|backend| backend.depends_on_workspace())
             || config
                 .profiles()
                 .values()

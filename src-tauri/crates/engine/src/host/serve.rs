@@ -18,11 +18,11 @@ use crate::workspace::Workspace;
 /// Serves a host until its link ends or the engine shuts down, then cancels its requests.
 pub(crate) async fn attach(hosts: &Arc<Hosts>, link: Link, context: HostContext) {
     let services = &hosts.services;
-    let workspace = Workspace::of_folders(&context.workspace_folders)
-        .resolved(services)
-        .await;
+    let open = |folders| Workspace::of_folders(folders).resolved(services);
+    let named = open(&context.workspace_folders).await;
+    let working = open(context.working_folder.as_slice()).await;
     hosts.backends.read_missing_lists().await;
-    let connection = Arc::new(Connection::new(hosts, &link.outgoing, workspace, context));
+    let connection = Arc::new(Connection::new(hosts, &link.outgoing, [named, working], context));
     hosts.connections.lock().push(connection.clone());
     hosts.backends.attach(connection.clone());
     let mut serving = Serving {
@@ -123,6 +123,9 @@ impl Serving {
         if method == "initialize" {
             let announcer = announce::announce_to_session(connection.clone());
             self.announcer = Some(AbortOnDropHandle::new(tokio::spawn(announcer)));
+        } else if method == "tools/list" && self.announcer.is_none() {
+            let follower = announce::follow_tools(connection.clone());
+            self.announcer = Some(AbortOnDropHandle::new(tokio::spawn(follower)));
         }
         let cancel_reason = Arc::<OnceLock<String>>::default();
         let caller = HostCaller::new(

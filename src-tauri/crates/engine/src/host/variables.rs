@@ -14,8 +14,8 @@ pub(super) async fn follow(connection: &Connection) {
     let services = &connection.hosts.services;
     let (mut applied, mut asked) = (services.applied.subscribe(), BTreeSet::new());
     loop {
-        let config = applied.borrow_and_update().config.clone();
-        let enabled = config.entries().iter().filter(|entry| entry.enabled);
+        let in_force = applied.borrow_and_update().clone();
+        let enabled = in_force.entries().filter(|entry| entry.enabled);
         let names: BTreeSet<_> = enabled.flat_map(|entry| entry.variable_names()).collect();
         if names != asked {
             let request = HostContext::VARIABLES_REQUEST;

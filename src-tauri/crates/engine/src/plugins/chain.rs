@@ -5,9 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use futures::FutureExt;
-use mcp_router_config::{Config, PluginChoice};
+use mcp_router_config::PluginChoice;
 use parking_lot::Mutex;
 
+use crate::services::Applied;
 use super::audit::Audit;
 use super::rate_limit::{Buckets, RateLimit};
 use super::{FilterRequest, FinishedCall, Plugin, PluginError, Selection, ToolCall};
@@ -23,24 +24,22 @@ pub(crate) struct Plugins {
 
 impl Plugins {
     pub fn new(embedded: Vec<Arc<dyn Plugin>>, log_dir: &Path) -> Self {
-        let plugins = Self {
+        Self {
             embedded,
             audit: Arc::new(Audit::new(log_dir)),
             buckets: Arc::default(),
             chain: Mutex::default(),
-        };
-        plugins.apply(&Config::default());
-        plugins
+        }
     }
 
     /// A tool whose limit is the same keeps its bucket.
-    pub fn apply(&self, config: &Config) {
-        let built_in = config.plugins.iter().map(|choice| -> Arc<dyn Plugin> {
+    pub fn apply(&self, applied: &Applied) {
+        let built_in = applied.config.plugins.iter().map(|choice| -> Arc<dyn Plugin> {
             match choice {
                 PluginChoice::Audit => self.audit.clone(),
                 PluginChoice::RateLimit(limits) => Arc::new(RateLimit::new(
                     limits,
-                    &config.backends,
+                    applied.entries().cloned().collect(),
                     Arc::clone(&self.buckets),
                 )),
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use governor::clock::Clock;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
-use mcp_router_config::{Backend, RateLimits, ToolPatterns};
+use mcp_router_config::{Entry, RateLimits, ToolPatterns};
 use parking_lot::Mutex;
 
 use super::{Plugin, PluginError, ToolCall, ToolRef, async_trait};
@@ -18,12 +18,12 @@ pub(super) struct RateLimit {
     default_limit: u32,
     /// The most specific first: names, then patterns from long to short.
     limits: Vec<(ToolPatterns, u32)>,
-    backends: Vec<Backend>,
+    backends: Vec<Entry>,
     buckets: Arc<Buckets>,
 }
 
 impl RateLimit {
-    pub(super) fn new(settings: &RateLimits, backends: &[Backend], buckets: Arc<Buckets>) -> Self {
+    pub(super) fn new(settings: &RateLimits, backends: Vec<Entry>, buckets: Arc<Buckets>) -> Self {
         let mut limits: Vec<_> = settings.limits.iter().collect();
         limits.sort_by_key(|(name, _)| (name.contains('*'), std::cmp::Reverse(name.len())));
         Self {
@@ -32,7 +32,7 @@ impl RateLimit {
                 .into_iter()
                 .map(|(name, limit)| (ToolPatterns::from_iter([name.clone()]), *limit))
                 .collect(),
-            backends: backends.to_vec(),
+            backends,
             buckets,
         }
     }
@@ -41,7 +41,7 @@ impl RateLimit {
         let backend = self.backends.iter().find(|it| *it.name == *tool.server);
         self.limits
             .iter()
-            .find(|(pattern, _)| backend.is_some_and(|it| pattern.matches(it, &tool.tool)))
+            .find(|(pattern, _)| backend.is_some_and(|it| pattern.covers(it, &tool.tool)))
             .map_or(self.default_limit, |(_, limit)| *limit)
     }
 }

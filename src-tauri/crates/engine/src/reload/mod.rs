@@ -4,10 +4,11 @@ mod watch;
 
 use std::collections::BTreeMap;
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use mcp_router_config::{ConfigError, ConfigFile, LoadedSettings, Settings};
+use mcp_router_config::{Allowances, Project, ConfigError, ConfigFile, LoadedSettings, Settings};
 use mcp_router_telemetry::{self as telemetry, Recorder};
 use tokio::sync::Mutex;
 
@@ -43,7 +44,7 @@ pub(crate) struct Reloader {
 /// All that a reload needs from the disk.
 struct Prepared {
     /// Without a new config, the last good one stays.
-    config: Arc<Settings>,
+    applied: Applied,
     problems: Option<ConfigProblems>,
     newcomers: Newcomers,
     stamps: Stamps,
@@ -78,15 +79,19 @@ impl Reloader {
     /// `read` may wait for the disk.
     pub async fn load(self: &Arc<Self>, read: impl FnOnce() -> Reading + Send + 'static) {
         let (mut known_stamps, reloader) = (self.stamps.lock().await, self.clone());
+        let folders = &self.services.open_folders;
+        let request = folders.begin_reading(&self.backends.hosts_folders());
         let prepared = (self.services.blocking(move || reloader.prepare(read()))).await;
         let stamps_before = known_stamps.replace(prepared.stamps.clone());
         self.apply(prepared, stamps_before);
+        folders.finish(request);
     }
 
     fn prepare(&self, reading: Reading) -> Prepared {
         let services = &self.services;
         let (config, problems) = match reading {
             Ok(Some(loaded)) => {
+                services.keyring.follow(&loaded.settings);
                 let config = loaded.settings.with_real_folders(&services.environment);
                 let (refusal, problems) = (None, loaded.problems);
                 (
@@ -101,17 +106,37 @@ impl Reloader {
             }
         };
         let config = config.unwrap_or_else(|| services.applied().config.clone());
+        let applied = self.with_projects(config);
         Prepared {
-            newcomers: self.backends.prepare(&config),
+            newcomers: self.backends.prepare(&applied),
             stamps: services.keyring.stamps(),
-            config,
+            applied,
             problems,
+        }
+    }
+
+    fn with_projects(&self, config: Arc<Settings>) -> Applied {
+        let (services, environment) = (&self.services, &self.services.environment);
+        let allowances = Allowances::read(&services.paths);
+        let read = |folder: PathBuf| Project::read(&folder, &config, &allowances, environment);
+        // A program that fixes the config decides alone what runs.
+        let folders = self.file.iter().flat_map(|_| services.open_folders.all());
+        let projects: Vec<_> = folders.filter_map(read).map(Arc::new).collect();
+        let in_force = projects.iter().filter_map(|project| project.in_force());
+        Applied {
+            child_environment: in_force.fold(environment.withholding(&config), |all, project| {
+                all.also_withholding(project)
+            }),
+            has_projects: allowances.folders().next().is_some(),
+            secrets_revision: services.applied().secrets_revision,
+            projects,
+            config,
         }
     }
 
     fn apply(&self, prepared: Prepared, stamps_before: Option<Stamps>) {
         let Prepared {
-            config,
+            mut applied,
             problems,
             newcomers,
             stamps,
@@ -120,19 +145,22 @@ impl Reloader {
         if let Some(problems) = problems {
             self.report(problems);
         }
-        let secrets_changed = stamps_before.as_ref() != Some(&stamps);
-        if (secrets_changed || config != before.config) && !services.closing.is_cancelled() {
-            logging::follow_config(config.debug);
-            configure(&self.recorder, &config);
-            self.plugins.apply(&config);
-            services.applied.send_replace(Arc::new(Applied {
-                config: config.clone(),
-                child_environment: services.environment.withholding(&config),
-                secrets_revision: before.secrets_revision + u64::from(secrets_changed),
-            }));
+        let store_changed = applied.config.secret_store() != before.config.secret_store();
+        let secrets_changed = store_changed || stamps_before.as_ref() != Some(&stamps);
+        let is_same = applied.config == before.config
+            && applied.projects == before.projects
+            && applied.has_projects == before.has_projects;
+        if (secrets_changed || !is_same) && !services.closing.is_cancelled() {
+            applied.secrets_revision += u64::from(secrets_changed);
+            let applied = Arc::new(applied);
+            logging::follow_config(applied.config.debug);
+            configure(&self.recorder, &applied);
+            self.plugins.apply(&applied);
+            services.applied.send_replace(applied.clone());
             let stamps_before = stamps_before.unwrap_or_default();
-            let was_replaced = |secret: &str| stamps_before.get(secret) != stamps.get(secret);
-            self.backends.apply(&config, newcomers, was_replaced);
+            let was_replaced =
+                |secret: &str| store_changed || stamps_before.get(secret) != stamps.get(secret);
+            self.backends.apply(&applied, newcomers, was_replaced);
             services.lists_changed();
             self.backends.reconcile();
         }
@@ -156,13 +184,14 @@ impl Reloader {
     }
 }
 
-fn configure(recorder: &Recorder, config: &Settings) {
+fn configure(recorder: &Recorder, applied: &Applied) {
+    let config = &applied.config;
     recorder.configure(telemetry::Settings {
         enabled: config.telemetry.enabled,
         store_queries: config.telemetry.store_queries,
         retention_days: config.telemetry.retention_days,
         max_megabytes: config.telemetry.max_megabytes,
     });
-    let enabled = config.backends.iter().filter(|entry| entry.enabled);
+    let enabled = applied.entries().filter(|entry| entry.enabled);
     recorder.set_servers(enabled.map(|entry| entry.name.clone()));
 }

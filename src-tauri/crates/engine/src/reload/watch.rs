@@ -1,4 +1,5 @@
-//! Notices changes to router.json and to the list of secrets, however they are saved.
+//! Notices changes to router.json, to projects' files and to the lists of secrets and allowances,
+//! however they are saved.
 //!
 //! Editors replace a file as often as they write to it, so its folder is watched, and so is that of
 //! each symbolic link on the way to it.
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use mcp_router_config::{Allowances, PROJECT_FILE};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -24,13 +26,18 @@ const MAX_LINKS: usize = 40;
 
 /// Never returns.
 pub(crate) async fn follow_files(reloader: &Arc<Reloader>) {
-    let config_file = reloader.file.iter().map(|file| file.path().to_owned());
-    let files = config_file
-        .chain([reloader.services.paths.secret_index()])
-        .collect();
+    let services = &reloader.services;
+    let files = || {
+        let config_file = reloader.file.iter().map(|file| file.path().to_owned());
+        let projects = services.open_folders.all().into_iter();
+        (config_file.chain(projects.map(|folder| folder.join(PROJECT_FILE))))
+            .chain([services.paths.secret_index(), Allowances::file(&services.paths)])
+            .chain([services.paths.secret_file_index()])
+            .collect::<Vec<_>>()
+    };
+    let mut requests = services.open_folders.requests();
     let changed = Arc::new(Notify::new());
     let watch = Arc::new(Mutex::new(Watch {
-        files,
         changed: changed.clone(),
         names: Arc::default(),
         watcher: None,
@@ -38,28 +45,30 @@ pub(crate) async fn follow_files(reloader: &Arc<Reloader>) {
     }));
     let mut has_warned = false;
     loop {
-        let watch = watch.clone();
-        let updated = reloader
-            .services
-            .blocking(move || watch.lock().update())
-            .await;
+        let (watch, files) = (watch.clone(), files());
+        let updated = services.blocking(move || watch.lock().update(&files)).await;
         // After updating, so that no change falls between the two.
         reloader.reload().await;
-        match updated {
-            Ok(()) => changed.notified().await,
-            Err(error) => {
-                if !std::mem::replace(&mut has_warned, true) {
-                    tracing::warn!("cannot watch router.json, so it is read every second: {error}");
+        let noticed = async {
+            match updated {
+                Ok(()) => changed.notified().await,
+                Err(error) => {
+                    if !std::mem::replace(&mut has_warned, true) {
+                        tracing::warn!("cannot watch router.json, so it is read every second: {error}");
+                    }
+                    sleep(POLL).await;
                 }
-                sleep(POLL).await;
             }
+            sleep(SETTLE).await;
+        };
+        tokio::select! {
+            () = noticed => {}
+            _ = requests.changed() => {}
         }
-        sleep(SETTLE).await;
     }
 }
 
 struct Watch {
-    files: Vec<PathBuf>,
     changed: Arc<Notify>,
     /// Every name by which the files are reached.
     names: Arc<Mutex<Vec<PathBuf>>>,
@@ -69,8 +78,8 @@ struct Watch {
 
 impl Watch {
     /// Links may point elsewhere after any change, and folders may have come or gone.
-    fn update(&mut self) -> notify::Result<()> {
-        let names: Vec<_> = self.files.iter().flat_map(|file| names_of(file)).collect();
+    fn update(&mut self, files: &[PathBuf]) -> notify::Result<()> {
+        let names: Vec<_> = files.iter().flat_map(|file| names_of(file)).collect();
         let nearest_folder = |name: &PathBuf| {
             name.ancestors()
                 .skip(1)

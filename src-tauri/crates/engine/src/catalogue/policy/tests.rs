@@ -21,7 +21,7 @@ fn host(client: &str, folder: &str) -> Viewer {
 }
 
 fn access(settings: &Arc<Settings>, viewer: &Viewer, definition: Value, reach: Reach) -> Access {
-    let policy = Policy::new(settings, viewer, &Environment::from_process());
+    let policy = Policy::new(settings, &[], viewer, &Environment::from_process());
     policy.access(&settings.entries()[0], &tool(definition), reach)
 }
 
