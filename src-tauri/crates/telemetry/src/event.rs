@@ -1,6 +1,7 @@
 //! What is recorded: one event for each routing decision, and one for each call.
 
 use std::fmt;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -33,6 +34,15 @@ impl From<CallEvent> for Event {
     fn from(event: CallEvent) -> Self {
         Self::Call(event)
     }
+}
+
+/// An event, with what its released type has no place for.
+#[derive(Clone, Serialize)]
+pub(crate) struct Recorded {
+    #[serde(flatten)]
+    pub event: Event,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub profiles: Arc<[String]>,
 }
 
 /// One routing decision.

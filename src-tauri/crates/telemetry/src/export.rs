@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde_json::Value;
 
 use crate::Event;
+use crate::event::Recorded;
 
 /// Each column's place in an event's JSON. Its last part is its heading.
 const COLUMNS: &[&str] = &[
@@ -49,7 +50,7 @@ const COLUMNS: &[&str] = &[
 /// What a spreadsheet takes for the start of a formula, with the full-width forms.
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
-pub(crate) fn json_line(event: &Event, mut out: impl Write) -> io::Result<()> {
+pub(crate) fn json_line(event: &Recorded, mut out: impl Write) -> io::Result<()> {
     serde_json::to_writer(&mut out, event)?;
     out.write_all(b"\n")
 }

@@ -6,15 +6,17 @@ use std::path::PathBuf;
 use jiff::{Timestamp, ZonedDateTime};
 use rusqlite::Connection;
 
+use crate::event::Recorded;
 use crate::report::{self, Dashboard, Filter, Overview, SearchesItself, Setup, Summary};
 use crate::store::{self, rows};
-use crate::{Event, TelemetryError, export};
+use crate::{TelemetryError, export};
 
 /// The history in one database file. Every method blocks, and opens the file for itself.
 #[derive(Debug, Clone)]
 pub struct History {
     path: PathBuf,
     searches_itself: SearchesItself,
+    profile: Option<String>,
 }
 
 impl History {
@@ -22,6 +24,7 @@ impl History {
         Self {
             path: database.into(),
             searches_itself: |_| false,
+            profile: None,
         }
     }
 
@@ -32,6 +35,11 @@ impl History {
             searches_itself,
             ..self
         }
+    }
+
+    /// Narrows the [`overview`](Self::overview) to the events to which this profile applied.
+    pub fn with_profile(self, profile: Option<String>) -> Self {
+        Self { profile, ..self }
     }
 
     /// The hosts that have been seen since then.
@@ -57,7 +65,15 @@ impl History {
         now: &ZonedDateTime,
     ) -> Result<Overview, TelemetryError> {
         self.read(|connection| {
-            report::overview(connection, filter, setup, now, self.searches_itself)
+            let profile = self.profile.as_deref();
+            report::overview(
+                connection,
+                filter,
+                profile,
+                setup,
+                now,
+                self.searches_itself,
+            )
         })
     }
 
@@ -74,7 +90,7 @@ impl History {
     /// Writes a header and one row for each event, oldest first.
     pub fn write_csv(&self, since: Timestamp, out: impl Write) -> Result<(), TelemetryError> {
         let mut sheet = export::Sheet::new(out).map_err(TelemetryError::Export)?;
-        self.each_event(since, |event| sheet.add(&event))?;
+        self.each_event(since, |it| sheet.add(&it.event))?;
         sheet.finish().map_err(TelemetryError::Export)
     }
 
@@ -87,7 +103,7 @@ impl History {
     fn each_event(
         &self,
         since: Timestamp,
-        mut visit: impl FnMut(Event) -> std::io::Result<()>,
+        mut visit: impl FnMut(Recorded) -> std::io::Result<()>,
     ) -> Result<(), TelemetryError> {
         let visited = self.read(|connection| {
             let since = [since.as_microsecond()];
@@ -95,17 +111,21 @@ impl History {
                 connection.prepare("SELECT * FROM routings WHERE time >= ? ORDER BY time")?;
             let mut calls =
                 connection.prepare("SELECT * FROM calls WHERE time >= ? ORDER BY time")?;
-            let mut routings = routings.query_map(since, rows::routing)?.peekable();
-            let mut calls = calls.query_map(since, rows::call)?.peekable();
+            let mut routings = routings
+                .query_map(since, |row| rows::recorded(row, rows::routing(row)?))?
+                .peekable();
+            let mut calls = calls
+                .query_map(since, |row| rows::recorded(row, rows::call(row)?))?
+                .peekable();
             loop {
                 let call_is_next = match (routings.peek(), calls.peek()) {
-                    (Some(Ok(routing)), Some(Ok(call))) => call.time < routing.time,
+                    (Some(Ok(routing)), Some(Ok(call))) => call.event.time() < routing.event.time(),
                     (routing, _) => routing.is_none(),
                 };
                 let event = if call_is_next {
-                    calls.next().transpose()?.map(Event::from)
+                    calls.next().transpose()?
                 } else {
-                    routings.next().transpose()?.map(Event::from)
+                    routings.next().transpose()?
                 };
                 match event.map(&mut visit) {
                     Some(Ok(())) => {}

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
+use crate::event::Recorded;
 use crate::store::Writer;
 use crate::{Door, Event, RoutingEvent, Settings};
 
@@ -40,7 +41,7 @@ struct State {
     settings: Settings,
     servers: Arc<[String]>,
     listener: Option<Listener>,
-    queue: Vec<Event>,
+    queue: Vec<Recorded>,
     dropped: usize,
     /// Retention has been applied under these settings. It is due even while recording is off.
     trimmed: bool,
@@ -89,6 +90,11 @@ impl Recorder {
     }
 
     pub fn record(&self, event: impl Into<Event>) {
+        self.record_under(Arc::default(), event);
+    }
+
+    /// Records an event with the names of the profiles that applied to it.
+    pub fn record_under(&self, profiles: Arc<[String]>, event: impl Into<Event>) {
         let mut event = event.into();
         let mut state = self.shared.state.lock();
         if state.settings.enabled {
@@ -96,7 +102,7 @@ impl Recorder {
                 keep_what_may_be_stored(routing, state.settings);
             }
             if state.queue.len() < QUEUE_LIMIT {
-                state.queue.push(event);
+                state.queue.push(Recorded { event, profiles });
             } else {
                 state.dropped += 1;
             }

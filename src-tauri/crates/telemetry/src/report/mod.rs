@@ -9,13 +9,15 @@ mod figures;
 mod recent;
 mod scope;
 
+use std::collections::BTreeSet;
+
 use jiff::{Timestamp, ZonedDateTime};
 use rusqlite::Connection;
 use serde::Serialize;
 use ts_rs::TS;
 
 pub use advice::{Advice, Setup};
-pub use calls::{ServerCalls, StoppedCalls, ToolCalls};
+pub use calls::{BigResults, ServerCalls, StoppedCalls, ToolCalls};
 pub use figures::{CallFigures, DecisionFigures, Percentiles};
 pub use recent::{CallsAfter, Decision};
 pub use scope::{Filter, Range};
@@ -59,6 +61,10 @@ pub struct Overview {
     pub stopped: Vec<StoppedCalls>,
     /// How many of the router model's time-outs came under a shorter limit than the present one.
     pub earlier_timeouts: u32,
+    /// Every profile in the history.
+    pub known_profiles: Vec<String>,
+    /// The few tools with the largest results, largest first.
+    pub big_results: Vec<BigResults>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -89,11 +95,12 @@ pub(crate) fn summary(
 pub(crate) fn overview(
     connection: &Connection,
     filter: &Filter,
+    profile: Option<&str>,
     setup: &Setup,
     now: &ZonedDateTime,
     searches_itself: SearchesItself,
 ) -> rusqlite::Result<Overview> {
-    let (scope, periods) = filter.at(now);
+    let (scope, periods) = filter.at(profile, now);
     let mut recent = recent::latest(connection, &scope)?;
     let decisions = decisions::scan(connection, &scope, periods, searches_itself)?;
     let calls = calls::scan(connection, &scope, periods, &mut recent)?;
@@ -122,13 +129,29 @@ pub(crate) fn overview(
     Ok(Overview {
         dashboard,
         stopped: calls.stopped,
+        big_results: calls.big_results,
         earlier_timeouts,
+        known_profiles: profiles(connection)?,
     })
 }
 
 pub(crate) fn hosts(connection: &Connection, since: Timestamp) -> rusqlite::Result<Vec<String>> {
     let since = since.as_microsecond();
     names(connection, &format!("kind = 'host' AND last >= {since}"))
+}
+
+/// Steps through the index from one list to the next, and so never scans the history.
+fn profiles(connection: &Connection) -> rusqlite::Result<Vec<String>> {
+    let mut names = BTreeSet::new();
+    for table in ["routings", "calls"] {
+        let sql = format!("SELECT min(profiles) FROM {table} WHERE profiles > ?");
+        let (mut next, mut last) = (connection.prepare(&sql)?, String::new());
+        while let Some(list) = next.query_row([&last], |row| row.get(0))? {
+            last = list;
+            names.extend(serde_json::from_str::<Vec<String>>(&last).unwrap_or_default());
+        }
+    }
+    Ok(names.into_iter().collect())
 }
 
 fn names(connection: &Connection, kinds: &str) -> rusqlite::Result<Vec<String>> {

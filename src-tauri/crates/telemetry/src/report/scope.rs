@@ -32,7 +32,11 @@ pub enum Range {
 }
 
 impl Filter {
-    pub(super) fn at(&self, now: &ZonedDateTime) -> (Scope<'_>, Periods) {
+    pub(super) fn at<'a>(
+        &'a self,
+        profile: Option<&'a str>,
+        now: &ZonedDateTime,
+    ) -> (Scope<'a>, Periods) {
         let (length, seconds) = match self.range {
             Range::Hour => (HOUR, 2 * MINUTE),
             Range::SixHours => (6 * HOUR, 10 * MINUTE),
@@ -48,6 +52,7 @@ impl Filter {
             since,
             host: self.host.as_deref(),
             server: self.server.as_deref(),
+            profile,
         };
         let periods = Periods {
             start: start - into_period,
@@ -62,25 +67,29 @@ pub(super) struct Scope<'a> {
     since: i64,
     host: Option<&'a str>,
     server: Option<&'a str>,
+    profile: Option<&'a str>,
 }
 
 impl<'a> Scope<'a> {
     /// The conditions that [`parameters`](Self::parameters) fill in, for each table.
     pub(super) const ROUTINGS: &'static str = "time >= ?1 AND (?2 IS NULL OR host = ?2)
-        AND (?3 IS NULL OR EXISTS (SELECT 1 FROM json_each(servers) WHERE value = ?3))";
+        AND (?3 IS NULL OR EXISTS (SELECT 1 FROM json_each(servers) WHERE value = ?3))
+        AND (?4 IS NULL OR EXISTS (SELECT 1 FROM json_each(profiles) WHERE value = ?4))";
     pub(super) const CALLS: &'static str =
-        "time >= ?1 AND (?2 IS NULL OR host = ?2) AND (?3 IS NULL OR server = ?3)";
+        "time >= ?1 AND (?2 IS NULL OR host = ?2) AND (?3 IS NULL OR server = ?3)
+        AND (?4 IS NULL OR EXISTS (SELECT 1 FROM json_each(profiles) WHERE value = ?4))";
 
     pub(super) fn since(since: Timestamp) -> Self {
         Self {
             since: since.as_microsecond(),
             host: None,
             server: None,
+            profile: None,
         }
     }
 
-    pub(super) fn parameters(&self) -> (i64, Option<&'a str>, Option<&'a str>) {
-        (self.since, self.host, self.server)
+    pub(super) fn parameters(&self) -> (i64, Option<&'a str>, Option<&'a str>, Option<&'a str>) {
+        (self.since, self.host, self.server, self.profile)
     }
 }
 

@@ -23,8 +23,8 @@ pub(super) fn open_to_write(path: &Path) -> Result<Connection, TelemetryError> {
         }
         created => drop(created),
     }
-    let (mut connection, version) = connect(path)?;
-    prepare(&mut connection, version).map_err(|cause| TelemetryError::database(path, cause))?;
+    let (mut connection, is_current) = connect(path)?;
+    prepare(&mut connection, is_current).map_err(|cause| TelemetryError::database(path, cause))?;
     Ok(connection)
 }
 
@@ -32,11 +32,11 @@ pub(super) fn open_to_write(path: &Path) -> Result<Connection, TelemetryError> {
 pub(crate) fn open_to_read(path: &Path) -> Result<Connection, TelemetryError> {
     if !path.exists() {
         return Connection::open_in_memory()
-            .and_then(|mut empty| schema::migrate(&mut empty, MIGRATIONS).map(|()| empty))
+            .and_then(|mut empty| schema::update(&mut empty).map(|()| empty))
             .map_err(|cause| TelemetryError::database(path, cause));
     }
     match connect(path)? {
-        (connection, version) if version as usize == MIGRATIONS.len() => Ok(connection),
+        (connection, true) => Ok(connection),
         _ => open_to_write(path),
     }
 }
@@ -100,7 +100,8 @@ fn is_damaged(path: &Path) -> bool {
     }
 }
 
-fn connect(path: &Path) -> Result<(Connection, u32), TelemetryError> {
+/// Also says whether the schema is current.
+fn connect(path: &Path) -> Result<(Connection, bool), TelemetryError> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let (connection, version) = Connection::open_with_flags(path, flags)
         .and_then(|connection| {
@@ -115,18 +116,20 @@ fn connect(path: &Path) -> Result<(Connection, u32), TelemetryError> {
         let path = path.to_owned();
         return Err(TelemetryError::NewerSchema { path, version });
     }
-    Ok((connection, version))
+    let is_current =
+        schema::is_current(&connection).map_err(|cause| TelemetryError::database(path, cause))?;
+    Ok((connection, is_current))
 }
 
-fn prepare(connection: &mut Connection, version: u32) -> rusqlite::Result<()> {
+fn prepare(connection: &mut Connection, is_current: bool) -> rusqlite::Result<()> {
     connection
         .execute_batch("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 1048576;")?;
-    if version as usize == MIGRATIONS.len() {
+    if is_current {
         return Ok(());
     }
     // The file keeps both. With a write-ahead log, a reader never holds up an engine.
     connection.execute_batch("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;")?;
-    schema::migrate(connection, MIGRATIONS)
+    schema::update(connection)
 }
 
 /// Lets one process at a time create, migrate or rename the database.

@@ -4,9 +4,10 @@ use jiff::Timestamp;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, Row, ToSql, params};
 
+use crate::event::Recorded;
 use crate::{CallEvent, Event, RoutingEvent, TokenUsage};
 
-pub(super) fn insert(connection: &Connection, events: &[Event]) -> rusqlite::Result<()> {
+pub(super) fn insert(connection: &Connection, events: &[Recorded]) -> rusqlite::Result<()> {
     let mut routings = connection.prepare_cached(
         "INSERT INTO routings (
             time, host, door, encoder_ran, routing_ran, bypassed_routing, capped, pick_source,
@@ -14,15 +15,19 @@ pub(super) fn insert(connection: &Connection, events: &[Event]) -> rusqlite::Res
             llm_output_tokens, llm_total_tokens, selective_tools_were_empty,
             selective_fetch_had_error, fell_back_to_full_tool_list, fallback_reason, tools_shown,
             tools_available, tokens_shown, tokens_available, failed_servers, servers, intents,
-            top_tools, query
-        ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            top_tools, query, profiles
+        ) VALUES (
+            ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?
+        )",
     )?;
     let mut calls = connection.prepare_cached(
         "INSERT INTO calls (
-            time, host, server, tool, name, duration_ms, outcome, result_bytes, rank, offered
-        ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            time, host, server, tool, name, duration_ms, outcome, result_bytes, rank, offered,
+            profiles
+        ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
-    for event in events {
+    for Recorded { event, profiles } in events {
+        let profiles = (!profiles.is_empty()).then_some(List(&**profiles));
         match event {
             Event::Routing(event) => routings.execute(params![
                 event.time.as_microsecond(),
@@ -52,6 +57,7 @@ pub(super) fn insert(connection: &Connection, events: &[Event]) -> rusqlite::Res
                 List(&event.intents),
                 List(&event.top_tools),
                 event.query,
+                profiles,
             ]),
             Event::Call(event) => calls.execute(params![
                 event.time.as_microsecond(),
@@ -64,6 +70,7 @@ pub(super) fn insert(connection: &Connection, events: &[Event]) -> rusqlite::Res
                 event.result_bytes.cast_signed(),
                 event.rank,
                 event.offered,
+                profiles,
             ]),
         }?;
     }
@@ -123,6 +130,14 @@ pub(crate) fn call(row: &Row<'_>) -> rusqlite::Result<CallEvent> {
     })
 }
 
+pub(crate) fn recorded(row: &Row<'_>, event: impl Into<Event>) -> rusqlite::Result<Recorded> {
+    let profiles: Option<List<Vec<String>>> = row.get("profiles")?;
+    Ok(Recorded {
+        event: event.into(),
+        profiles: profiles.map(|list| list.0.into()).unwrap_or_default(),
+    })
+}
+
 struct Time(Timestamp);
 
 impl FromSql for Time {
@@ -136,9 +151,9 @@ impl FromSql for Time {
 /// Names, stored as a JSON array.
 pub(crate) struct List<T>(pub T);
 
-impl ToSql for List<&Vec<String>> {
+impl<T: AsRef<[String]> + ?Sized> ToSql for List<&T> {
     fn to_sql(&self, cell: Assign<'_>) -> rusqlite::Result<()> {
-        serde_json::to_string(self.0)
+        serde_json::to_string(self.0.as_ref())
             .map_err(|cause| rusqlite::Error::ToSqlConversionFailure(cause.into()))?
             .to_sql(cell)
     }

@@ -65,12 +65,41 @@ pub(super) const MIGRATIONS: &[&str] = &["
     ) STRICT, WITHOUT ROWID;
 "];
 
+/// The profiles that applied to an event, or NULL if none did.
+///
+/// It is no migration, since the release records nothing in a file of a higher version. That
+/// engine names its columns, so it goes on writing beside this one.
+const PROFILES: &str = "
+    ALTER TABLE routings ADD COLUMN profiles TEXT;
+    ALTER TABLE calls ADD COLUMN profiles TEXT;
+    CREATE INDEX routings_by_profiles ON routings (profiles) WHERE profiles IS NOT NULL;
+    CREATE INDEX calls_by_profiles ON calls (profiles) WHERE profiles IS NOT NULL;
+";
+
+pub(super) fn is_current(connection: &Connection) -> rusqlite::Result<bool> {
+    Ok(version(connection)? as usize == MIGRATIONS.len() && has_profiles(connection)?)
+}
+
+pub(super) fn update(connection: &mut Connection) -> rusqlite::Result<()> {
+    migrate(connection, MIGRATIONS)?;
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    if !has_profiles(&transaction)? {
+        transaction.execute_batch(PROFILES)?;
+    }
+    transaction.commit()
+}
+
+fn has_profiles(connection: &Connection) -> rusqlite::Result<bool> {
+    let sql = "SELECT count(*) FROM pragma_table_info('calls') WHERE name = 'profiles'";
+    connection.query_row(sql, [], |row| row.get(0))
+}
+
 pub(super) fn version(connection: &Connection) -> rusqlite::Result<u32> {
     connection.pragma_query_value(None, "user_version", |row| row.get(0))
 }
 
 /// Applies the migrations that the database lacks: all of them, or none.
-pub(super) fn migrate(connection: &mut Connection, migrations: &[&str]) -> rusqlite::Result<()> {
+fn migrate(connection: &mut Connection, migrations: &[&str]) -> rusqlite::Result<()> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let applied = version(&transaction)?;
     for (version, migration) in (1_u32..).zip(migrations).skip(applied as usize) {

@@ -6,6 +6,7 @@ use std::path::Path;
 use rusqlite::{Connection, TransactionBehavior, params};
 
 use super::{file, retention, rows};
+use crate::event::Recorded;
 use crate::{Event, Settings, TelemetryError};
 
 pub(crate) struct Writer<'a> {
@@ -24,7 +25,7 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn write(
         &mut self,
-        events: &[Event],
+        events: &[Recorded],
         servers: &[String],
         settings: Settings,
     ) -> Result<(), TelemetryError> {
@@ -42,7 +43,7 @@ impl<'a> Writer<'a> {
 
     fn attempt(
         &mut self,
-        events: &[Event],
+        events: &[Recorded],
         servers: &[String],
         settings: Settings,
     ) -> Result<(), TelemetryError> {
@@ -59,7 +60,7 @@ impl<'a> Writer<'a> {
 
 fn commit(
     connection: &mut Connection,
-    events: &[Event],
+    events: &[Recorded],
     servers: &[String],
     settings: Settings,
 ) -> rusqlite::Result<()> {
@@ -72,15 +73,15 @@ fn commit(
 
 fn note_sightings(
     connection: &Connection,
-    events: &[Event],
+    events: &[Recorded],
     servers: &[String],
 ) -> rusqlite::Result<()> {
-    let times = events.iter().map(|event| event.time().as_microsecond());
+    let times = events.iter().map(|it| it.event.time().as_microsecond());
     let (Some(first), Some(last)) = (times.clone().min(), times.max()) else {
         return Ok(());
     };
     let mut seen: BTreeSet<_> = servers.iter().map(|name| ("enabled", name)).collect();
-    for event in events {
+    for Recorded { event, .. } in events {
         match event {
             Event::Routing(routing) => seen.extend([("host", &routing.host)]),
             Event::Call(call) => seen.extend([("host", &call.host), ("called", &call.server)]),
@@ -107,10 +108,12 @@ mod tests {
     fn a_full_disk_loses_one_batch_and_keeps_the_rest() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("history.db");
-        let call = Event::Call(CallEvent {
+        let event = Event::Call(CallEvent {
             time: Timestamp::now(),
             ..CallEvent::default()
         });
+        let profiles = Default::default();
+        let call = Recorded { event, profiles };
         let mut writer = Writer::new(&path);
         let write = |writer: &mut Writer<'_>, count| {
             writer.write(&vec![call.clone(); count], &[], Settings::default())

@@ -1,8 +1,10 @@
 //! Events go in through a `Recorder`, and come out through a `History`.
 
 mod advice;
+mod big_results;
 mod export;
 mod figures;
+mod profiles;
 mod store;
 mod traffic;
 
