@@ -45,6 +45,10 @@ impl Label {
                 [section, name] if section == "profiles" && value.is_null() => {
                     Self::announced(format!("Removed the profile {name}"))
                 }
+                [key] if key == "activeProfile" => Self::quiet(match value.as_str() {
+                    Some(name) => format!("Switched to the profile {name}"),
+                    None => "Switched to no profile".to_owned(),
+                }),
                 _ => Self::quiet(format!("Changed {}", path.join("."))),
             },
             Edit::AddBackend { name, .. } => Self::quiet(format!("Added {name}")),

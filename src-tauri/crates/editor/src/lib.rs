@@ -5,19 +5,23 @@
 
 mod history;
 mod label;
+mod numbers;
+mod profiles;
 mod servers;
 
 use mcp_router_config::{
-    Change, ConfigError, ConfigFile, EditError, Environment, Feature, Keyring, Paths, UndoError,
+    Change, ConfigError, ConfigFile, EditError, EntryError, Environment, Feature, Keyring, Paths,
+    UndoError,
 };
 use mcp_router_engine::Engine;
-use mcp_router_hosts::HostError;
+use mcp_router_hosts::{HostError, Hosts, router_binary};
 use parking_lot::Mutex;
 use secrecy::SecretString;
 
 use history::History;
 pub use history::UndoStep;
 pub use label::Label;
+pub use numbers::for_form;
 
 #[non_exhaustive]
 pub struct Editor {
@@ -62,7 +66,16 @@ impl Editor {
             let path = self.file.path().to_owned();
             return Err(ConfigError::Missing { path }.into());
         }
-        self.record(label, work)
+        self.record(label, work).map_err(|error| match error {
+            // The line that it names was never written.
+            HostError::Config(EditError::Config(ConfigError::Invalid { problem, .. }))
+                if self.file.load_settings_or_default().is_ok() =>
+            {
+                let (at, message) = (Vec::new(), problem.message);
+                EditError::from(EntryError { at, message }).into()
+            }
+            other => other,
+        })
     }
 
     pub fn switch_feature(&self, feature: Feature, on: bool) -> Result<(), HostError> {
@@ -136,6 +149,12 @@ impl Editor {
         let outcome = work();
         self.engine.iter().for_each(Engine::sync_use_counts);
         outcome
+    }
+
+    /// For following an edit, which writes no entry that would name the program.
+    fn hosts(&self) -> Hosts {
+        let binary = router_binary().unwrap_or_default();
+        Hosts::new(&self.paths, &self.environment, &self.keyring, binary)
     }
 
     fn last_good_text(&self) -> Option<String> {

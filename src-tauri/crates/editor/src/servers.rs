@@ -5,9 +5,10 @@ use mcp_router_config::{
     ServerChanges, ToolForm, undone_by,
 };
 use mcp_router_engine::remote::SavedSignIn;
-use mcp_router_engine::{Engine, UseCounts};
+use mcp_router_engine::{Engine, ToolChanges, UseCounts};
 use mcp_router_hosts::HostError;
 
+use crate::numbers::from_form;
 use crate::{Editor, Label};
 
 impl Editor {
@@ -21,8 +22,15 @@ impl Editor {
             Some(_) => Label::announced(format!("Saved {}", form.name.trim())),
             None => Label::quiet(format!("Added {}", form.name.trim())),
         };
+        let mut form = form.clone();
+        if let Some(loaded) = &mut form.replaces
+            && let Ok(written) = self.file.entry(&loaded.name)
+        {
+            form.entry = from_form(&form.entry, &written);
+            loaded.entry = from_form(&loaded.entry, &written);
+        }
         self.run(label, || {
-            self.editing(|it| it.save_entry(form, &self.keyring))
+            self.editing(|it| it.save_entry(&form, &self.keyring))
         })
     }
 
@@ -35,9 +43,10 @@ impl Editor {
     }
 
     pub fn save_tool(&self, form: &ToolForm) -> Result<(), HostError> {
-        self.run(Label::announced(format!("Changed {}", form.tool)), || {
-            self.editing(|it| it.edit(&[form.to_edit(&self.file.entry(&form.server)?)?]))
-        })
+        self.run(
+            Label::announced(format!("Saved the tool {}", form.tool)),
+            || self.editing(|it| it.edit(&[form.to_edit(&self.file.entry(&form.server)?)?])),
+        )
     }
 
     pub fn save_router_model(&self, model: &RouterModel) -> Result<(), HostError> {
@@ -82,6 +91,7 @@ impl Editor {
         for changes in editing.changes() {
             self.follow_with_sign_ins(changes)?;
             UseCounts::in_folder(&self.paths.data_dir).follow(changes)?;
+            ToolChanges::new(&self.paths).follow(changes)?;
             hosts.follow(changes)?;
         }
         // Last, since finding a sign-in may need the secret in its address.

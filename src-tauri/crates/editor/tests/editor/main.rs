@@ -1,6 +1,7 @@
 //! Edits and their undoing, on files in a scratch home and a keyring in memory.
 #![cfg(target_os = "linux")]
 
+mod forms;
 mod identity;
 mod random;
 mod transactions;
@@ -102,7 +103,7 @@ impl Home {
         let replaces = match old_name {
             Some(name) => Some(LoadedEntry {
                 name: name.into(),
-                entry: self.file.entry(name)?,
+                entry: mcp_router_editor::for_form(&self.file.entry(name)?),
             }),
             None => None,
         };

@@ -18,6 +18,20 @@ impl Hosts {
         })
     }
 
+    /// Call it when a profile has been renamed, or with `None` removed, in the same transaction.
+    pub fn follow_profile(&self, old: &str, new: Option<&str>) -> Result<(), HostError> {
+        let follow = |name: String| match name == old {
+            true => new.map(str::to_owned),
+            false => Some(name),
+        };
+        Host::all().try_for_each(|host| {
+            let mut carried = self.carried(host);
+            carried.profiles = carried.profiles.into_iter().filter_map(follow).collect();
+            carried.allowed_profile = carried.allowed_profile.and_then(follow);
+            self.save_carried(host, carried)
+        })
+    }
+
     fn follow_with_approvals(&self, host: &Host, changes: &ServerChanges) -> Result<(), HostError> {
         let mut carried = self.carried(host);
         let mut files: Option<Files> = None;
