@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mcp_router_config::{Config, Edit, ToolMark, searches_tools_itself};
+use mcp_router_config::{Config, Edit, Settings, ToolMark, searches_tools_itself};
 use mcp_router_telemetry::{
     Dashboard, Filter, History, Overview, Setup, ZonedDateTime, database_in,
 };
@@ -23,6 +23,8 @@ pub struct Activity {
     searching_hosts: Vec<String>,
     /// By server, the missed tools that are in `alwaysInclude` by now.
     always_included: BTreeMap<String, Vec<String>>,
+    /// For each server of router.json, the `resultLimit` that applies, if any.
+    result_limits: BTreeMap<String, Option<usize>>,
 }
 
 /// The only changes that this window can make to router.json.
@@ -34,13 +36,19 @@ pub enum Remedy {
     Threshold { servers: u32 },
     SwitchOff { server: String },
     AlwaysInclude { server: String, tool: String },
+    LimitResults { server: String, bytes: u32 },
 }
 
 #[tauri::command]
-pub async fn activity(shell: State<'_, Shell>, filter: Filter) -> Result<Activity, Failure> {
+pub async fn activity(
+    shell: State<'_, Shell>,
+    filter: Filter,
+    profile: Option<String>,
+) -> Result<Activity, Failure> {
     let read = move |shell: &Shell| {
         let config = shell.engine.config();
         let history = History::new(database_in(&shell.paths.data_dir))
+            .with_profile(profile)
             .with_searching_hosts(searches_tools_itself);
         let overview = history.overview(&filter, &setup(&config), &ZonedDateTime::now())?;
         let mut searching_hosts = overview.dashboard.known_hosts.clone();
@@ -49,6 +57,7 @@ pub async fn activity(shell: State<'_, Shell>, filter: Filter) -> Result<Activit
             searching_hosts,
             recording: config.telemetry.enabled,
             always_included: always_included(&overview.dashboard, &config),
+            result_limits: result_limits(&shell.engine.settings()),
             overview,
         })
     };
@@ -101,6 +110,13 @@ fn always_included(dashboard: &Dashboard, config: &Config) -> BTreeMap<String, V
         .collect()
 }
 
+fn result_limits(settings: &Settings) -> BTreeMap<String, Option<usize>> {
+    let entries = (settings.backends.iter()).filter_map(|backend| settings.entry(&backend.name));
+    entries
+        .map(|entry| (entry.name.clone(), settings.result_limit_for(entry)))
+        .collect()
+}
+
 impl From<Remedy> for Edit {
     fn from(remedy: Remedy) -> Self {
         let set = |path: &[&str], value: Value| Self::SetSetting {
@@ -114,6 +130,11 @@ impl From<Remedy> for Edit {
             Remedy::SwitchOff { server } => Self::SwitchBackend {
                 name: server,
                 enabled: false,
+            },
+            Remedy::LimitResults { server, bytes } => Self::SetBackendKey {
+                name: server,
+                key: "resultLimit".to_owned(),
+                value: bytes.into(),
             },
             Remedy::AlwaysInclude { server, tool } => Self::MarkTools {
                 backend: server,

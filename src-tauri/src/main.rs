@@ -4,13 +4,16 @@
 
 #[cfg(test)]
 mod bindings;
+mod calls;
 mod charts;
 mod commands;
 mod failure;
 mod launch;
 mod login_item;
+mod notices;
 #[cfg(debug_assertions)]
 mod pages_on_disk;
+mod servers;
 mod shell;
 mod snapshot;
 mod tray;

@@ -4,18 +4,21 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mcp_router_config::{EncoderChoice, ForeignVariable, PlainToken, Settings};
+use mcp_router_config::{EncoderChoice, ForeignVariable, PlainToken, ProjectState, Settings};
 use mcp_router_editor::UndoStep;
-use mcp_router_engine::Status;
+use mcp_router_engine::{OpenProject, Status};
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::calls::Recording;
+use crate::servers::project_name;
 use crate::shell::Shell;
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Snapshot {
     status: Status,
+    projects: Vec<OpenProject>,
     /// The settings in force, which are the last good ones while router.json is broken.
     config: Arc<Settings>,
     /// `None` if router.json cannot be read.
@@ -29,6 +32,11 @@ pub struct Snapshot {
     plain_tokens: Vec<PlainToken>,
     foreign_variables: Vec<ForeignVariable>,
     secrets: Vec<SecretUse>,
+    /// Why the export to `telemetry.otlp` fails.
+    otlp_trouble: Option<String>,
+    /// How many changes to tools wait for the user.
+    waiting_changes: usize,
+    recording: Recording,
     start_at_login: bool,
     home: PathBuf,
 }
@@ -51,10 +59,15 @@ impl Snapshot {
             let mut faulted = status.problems.iter().flat_map(|problem| &problem.backend);
             config.backend(name).is_none() && faulted.any(|backend| backend == name)
         });
+        let projects = shell.engine.open_projects();
         Self {
-            secrets: secret_uses(shell.keyring.list(), &config),
+            secrets: secret_uses(shell.keyring.list(), &config, &projects),
+            projects,
             file_gone: status.config_error.is_some() && shell.editor.is_file_gone(),
             undo: shell.editor.latest(),
+            otlp_trouble: shell.engine.otlp_trouble(),
+            waiting_changes: shell.engine.waiting_changes(),
+            recording: Recording::of(&shell.engine),
             status,
             config,
             text: shell.file.text().ok(),
@@ -67,9 +80,19 @@ impl Snapshot {
     }
 }
 
-fn secret_uses(stored: Vec<String>, config: &Settings) -> Vec<SecretUse> {
+fn secret_uses(stored: Vec<String>, config: &Settings, projects: &[OpenProject]) -> Vec<SecretUse> {
     let backends = config.backends.iter();
-    let mut users: Vec<_> = backends.map(|it| (&*it.name, it.secret_names())).collect();
+    let mut users: Vec<_> = backends
+        .map(|it| (it.name.clone(), it.secret_names()))
+        .collect();
+    let allowed = (projects.iter()).filter(|it| it.review.state == ProjectState::Allowed);
+    users.extend(allowed.map(|project| {
+        let names = project.review.secrets.iter().cloned().collect();
+        (
+            format!("the project {}", project_name(&project.review.folder)),
+            names,
+        )
+    }));
     let named_in = |api_key: &Option<String>| {
         let name = api_key
             .as_deref()
@@ -81,10 +104,13 @@ fn secret_uses(stored: Vec<String>, config: &Settings) -> Vec<SecretUse> {
     };
     let switched_off = &config.switched_off().router_model;
     if let Some(model) = config.router_model.as_ref().or(switched_off.as_ref()) {
-        users.push(("the router model", named_in(&model.api_key)));
+        users.push(("the router model".to_owned(), named_in(&model.api_key)));
     }
     if let EncoderChoice::Endpoint { api_key, .. } = &config.encoder {
-        users.push(("the encoder", named_in(api_key)));
+        users.push(("the encoder".to_owned(), named_in(api_key)));
+    }
+    if let Some(otlp) = config.otlp() {
+        users.push(("the collector".to_owned(), otlp.secret_names()));
     }
 
     let wanted = users.iter().flat_map(|(_, names)| names);
@@ -94,7 +120,7 @@ fn secret_uses(stored: Vec<String>, config: &Settings) -> Vec<SecretUse> {
         SecretUse {
             name: name.clone(),
             stored: stored.contains(name),
-            used_by: using.map(|(user, _)| (*user).to_owned()).collect(),
+            used_by: using.map(|(user, _)| user.clone()).collect(),
         }
     };
     names.into_iter().map(describe).collect()

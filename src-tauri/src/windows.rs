@@ -8,8 +8,8 @@ use tauri::{
     Wry,
 };
 
-use crate::charts;
 use crate::shell::Shell;
+use crate::{calls, charts};
 
 // The labels that `capabilities/` grants commands to.
 const MAIN: &str = "main";
@@ -31,13 +31,20 @@ pub fn show_main(app: &AppHandle, page: Option<String>) {
             .inner_size(960.0, 680.0)
             .min_inner_size(720.0, 480.0)
             .build()?;
-        window.on_window_event(|event| {
+        let pushing = tauri::async_runtime::spawn(calls::push_changes(window.clone()));
+        window.on_window_event(move |event| {
             if let WindowEvent::Destroyed = event {
+                pushing.abort();
                 set_unsaved(false);
             }
         });
         Ok(())
     });
+}
+
+pub fn is_main_focused(app: &AppHandle) -> bool {
+    let window = app.get_webview_window(MAIN);
+    window.is_some_and(|window| window.is_focused().unwrap_or(false))
 }
 
 pub fn set_unsaved(unsaved: bool) {

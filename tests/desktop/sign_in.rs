@@ -3,7 +3,7 @@
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 
-use mcp_router_testkit::{Home, Process, json, node_module, wait_until};
+use mcp_router_testkit::{Client, Home, Process, json, node_module, wait_until};
 
 use crate::rig::Desktop;
 
@@ -26,13 +26,18 @@ fn start_example(home: &Home) -> (Process, String) {
     (server, url)
 }
 
-#[test]
-fn the_browser_opens_only_when_the_user_chooses_sign_in() {
+fn home_with_browser() -> Home {
     let mut home = Home::new();
     let browser = home.write("bin/xdg-open", BROWSER);
     std::fs::set_permissions(browser, Permissions::from_mode(0o755)).unwrap();
     let path = std::env::var("PATH").unwrap();
     home.set_env("PATH", format!("{}/bin:{path}", home.path().display()));
+    home
+}
+
+#[test]
+fn the_browser_opens_only_when_the_user_chooses_sign_in() {
+    let home = home_with_browser();
     let (_server, url) = start_example(&home);
     home.add_entry(json!({"name": "web", "url": url}));
     let desktop = Desktop::new(&home);
@@ -67,4 +72,35 @@ fn the_browser_opens_only_when_the_user_chooses_sign_in() {
     tray.sees("web: Running");
     let greeting = home.host().call("web__greet", json!({"name": "you"}));
     assert_eq!(greeting.text(), "Hello, you!");
+}
+
+#[test]
+fn a_notice_leads_to_signing_in_to_a_projects_server() {
+    let home = home_with_browser();
+    let (_server, url) = start_example(&home);
+    let file = json!({"mcpServers": {"web": {"url": url}}});
+    home.write("shop/.mcp-router.json", file.to_string());
+    let shop = home.path().join("shop");
+    (home.run(&["allow", shop.to_str().unwrap(), "--yes"])).success();
+    let desktop = Desktop::new(&home);
+    let notices = desktop.notices();
+
+    let mut host = None;
+    let (app, window) = desktop.open_by(&mut desktop.app(&["--hidden"]), || {
+        (host.insert(home.host_as(Client::new().workspace(&shop)))).tools();
+        wait_until("a click on the notice opens the window", || {
+            notices.click_latest();
+            desktop.has_window()
+        });
+    });
+    assert_eq!(notices.shown()[0].0, "web in shop needs you to sign in");
+    window.click("Sign in");
+    window.sees("Running");
+    let greeting = (host.as_ref().unwrap()).call("web__greet", json!({"name": "you"}));
+    assert_eq!(greeting.text(), "Hello, you!");
+
+    window.click("Sign out");
+    window.sees("Needs sign-in");
+    desktop.tray(app.pid()).click("Sign in to web in shop");
+    window.sees("Running");
 }

@@ -1,6 +1,6 @@
 //! Commands about one server and its tools.
 
-use mcp_router_config::{Entry, Profile};
+use mcp_router_config::{Entry, Profile, ToolForm};
 use mcp_router_engine::wire::Json;
 use mcp_router_engine::{Checked, ToolInfo};
 use serde::Serialize;
@@ -71,11 +71,11 @@ pub async fn profile_effects(shell: Shell<'_>, server: String) -> Result<Vec<Pro
             || profile.hosts.iter().any(|host| entry.admits_host(host))
             || settings.active_profile() == Some(name);
         let (hidden, left): (Vec<_>, Vec<_>) = tools.iter().partition(|tool| {
-            profile.disabled_tools.matches(entry, &tool.tool)
+            profile.disabled_tools.covers(entry, &tool.tool)
                 || (profile.read_only && !tool.read_only)
         });
         let asked =
-            (left.into_iter()).filter(|tool| profile.confirm_tools.matches(entry, &tool.tool));
+            (left.into_iter()).filter(|tool| profile.confirm_tools.covers(entry, &tool.tool));
         let effect = ProfileEffect {
             profile: name.clone(),
             hides_server: !profile.allows_backend(&entry.name),
@@ -92,6 +92,21 @@ pub async fn profile_effects(shell: Shell<'_>, server: String) -> Result<Vec<Pro
 #[tauri::command]
 pub async fn tool_definition(shell: Shell<'_>, name: String) -> Result<Option<Json>> {
     Ok(shell.engine.tool_definition(&name))
+}
+
+/// As text, so that numbers too large for JavaScript stay whole. Empty if there are none.
+#[tauri::command]
+pub async fn fixed_arguments(shell: Shell<'_>, server: String, tool: String) -> Result<String> {
+    let settings = shell.engine.settings();
+    let change = (settings.entry(&server)).and_then(|entry| entry.overrides().get(&tool));
+    let arguments = change.map(|it| it.arguments.clone());
+    let arguments = arguments.filter(|it| !it.is_empty()).map(Value::from);
+    Ok(arguments.map(|it| format!("{it:#}")).unwrap_or_default())
+}
+
+#[tauri::command]
+pub async fn save_tool(shell: Shell<'_>, form: ToolForm) -> Result {
+    (shell.change(move |shell| shell.editor.save_tool(&form))).await
 }
 
 /// The arguments come as text, so that numbers too large for JavaScript stay whole.

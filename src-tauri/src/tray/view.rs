@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use mcp_router_config::{Edit, Severity};
-use mcp_router_engine::{BackendState, BackendStatus, Status};
+use mcp_router_config::{Edit, PROJECT_FILE, ProjectState, Settings, Severity};
+use mcp_router_engine::{BackendState, BackendStatus, OpenProject, Status};
 use mcp_router_hosts::Host;
 use serde_json::Value;
 
 use super::action::Action;
+use crate::servers::{self, Server};
 
 const THRESHOLDS: [usize; 6] = [0, 3, 5, 10, 15, 20];
 /// More servers than this go into a submenu.
@@ -18,6 +19,7 @@ pub enum Mood {
     Well,
     RoutingOff,
     Attention,
+    Recording,
 }
 
 #[derive(Debug, PartialEq)]
@@ -37,28 +39,40 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(status: &Status, threshold: usize, start_at_login: bool) -> Self {
+    pub fn new(
+        status: &Status,
+        projects: &[OpenProject],
+        settings: &Settings,
+        start_at_login: bool,
+    ) -> Self {
         let routing = status.smart_routing;
-        let trouble = trouble(status);
-        let mood = match (&trouble, routing) {
-            (Some(_), _) => Mood::Attention,
-            (None, true) => Mood::Well,
-            (None, false) => Mood::RoutingOff,
+        let all_servers = servers::all(status, projects);
+        let trouble = trouble(status, &all_servers);
+        let waiting: Vec<_> = projects.iter().filter_map(waiting_project).collect();
+        let mood = match (trouble.is_some() || !waiting.is_empty(), routing) {
+            (true, _) => Mood::Attention,
+            (false, true) => Mood::Well,
+            (false, false) => Mood::RoutingOff,
         };
         let (summary, mut items) = match trouble {
             Some((text, page)) => (text.clone(), vec![Item::Button(text, open(page))]),
             None => (totals(status), vec![Item::Text(totals(status))]),
         };
-        items.extend(status.backends.iter().filter_map(sign_in));
+        items.extend(all_servers.iter().filter_map(sign_in));
+        items.extend(waiting);
         items.extend(stale_hosts(status));
+        items.push(Item::Separator);
+        items.extend(profiles(settings));
         items.extend([
-            Item::Separator,
             Item::Check(
                 "Smart routing".into(),
                 routing,
                 set("smartRouting", !routing),
             ),
-            Item::Submenu("Routing threshold".into(), thresholds(threshold)),
+            Item::Submenu(
+                "Routing threshold".into(),
+                thresholds(settings.routing_threshold),
+            ),
             Item::Separator,
         ]);
         let servers: Vec<_> = status.backends.iter().map(server).collect();
@@ -85,7 +99,7 @@ impl View {
 }
 
 /// What needs the user most, and the page that deals with it.
-fn trouble(status: &Status) -> Option<(String, &'static str)> {
+fn trouble(status: &Status, servers: &[Server]) -> Option<(String, &'static str)> {
     let mut problems = status.problems.iter();
     if let Some(error) = problems.find(|problem| problem.severity == Severity::Error) {
         return Some((
@@ -96,13 +110,7 @@ fn trouble(status: &Status) -> Option<(String, &'static str)> {
     if status.config_error.is_some() {
         return Some(("router.json cannot be read".to_owned(), "file"));
     }
-    let is_down = |backend: &&BackendStatus| match backend.state {
-        BackendState::Failed | BackendState::NeedsSignIn => true,
-        // Or the icon would blink with every attempt of a server that keeps crashing.
-        BackendState::Starting => backend.error.is_some(),
-        _ => false,
-    };
-    match status.backends.iter().filter(is_down).count() {
+    match servers.iter().filter(|server| server.is_down()).count() {
         0 => None,
         1 => Some(("1 server needs attention".to_owned(), "servers")),
         many => Some((format!("{many} servers need attention"), "servers")),
@@ -120,11 +128,38 @@ fn totals(status: &Status) -> String {
     )
 }
 
-fn sign_in(backend: &BackendStatus) -> Option<Item> {
-    (backend.state == BackendState::NeedsSignIn).then(|| {
-        let name = backend.name.clone();
-        Item::Button(format!("Sign in to {name}…"), Action::SignIn(name))
-    })
+fn sign_in(Server { status, label }: &Server) -> Option<Item> {
+    let action = Action::SignIn(status.name.clone());
+    (status.state == BackendState::NeedsSignIn)
+        .then(|| Item::Button(format!("Sign in to {label}…"), action))
+}
+
+fn waiting_project(project: &OpenProject) -> Option<Item> {
+    let state = match project.review.state {
+        ProjectState::Waiting => "waits for you",
+        ProjectState::Changed => "has changed",
+        ProjectState::Broken => "has an error",
+        _ => return None,
+    };
+    let name = servers::project_name(&project.review.folder);
+    let page = format!("projects/{}", project.review.folder.display());
+    let label = format!("{name}: its {PROJECT_FILE} {state}…");
+    Some(Item::Button(label, open(&page)))
+}
+
+/// One that applies by itself is no choice, unless the file has made it the active one.
+fn profiles(settings: &Settings) -> Option<Item> {
+    let active = settings.active_profile();
+    let names = (settings.profiles().iter())
+        .filter(|(name, profile)| !profile.is_scoped() || active == Some(name))
+        .map(|(name, _)| Some(name.as_str()));
+    let choice = |name: Option<&str>| {
+        let label = name.unwrap_or("No profile").to_owned();
+        Item::Check(label, name == active, set("activeProfile", name))
+    };
+    let choices: Vec<_> = [None].into_iter().chain(names).map(choice).collect();
+    let label = format!("Profile: {}", active.unwrap_or("none"));
+    (choices.len() > 1).then_some(Item::Submenu(label, choices))
 }
 
 fn stale_hosts(status: &Status) -> impl Iterator<Item = Item> {
@@ -189,7 +224,7 @@ fn set(key: &str, value: impl Into<Value>) -> Action {
     })
 }
 
-fn open(page: &str) -> Action {
+pub(super) fn open(page: &str) -> Action {
     Action::Open(Some(page.to_owned()))
 }
 

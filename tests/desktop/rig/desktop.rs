@@ -5,7 +5,7 @@ use std::process::Command;
 use mcp_router_testkit::{Home, Keyring, Process, binary, free_port, wait_for};
 use zbus::blocking::{Connection, connection};
 
-use super::{Tray, Window};
+use super::{Notices, Tray, Window};
 
 const PANEL: &str = "org.kde.StatusNotifierWatcher";
 
@@ -77,11 +77,17 @@ impl<'a> Desktop<'a> {
     }
 
     pub fn open_with(&self, command: &mut Command) -> (Process, Window) {
+        self.open_by(command, || {})
+    }
+
+    /// Starts the app, and takes control of the window that is open after `action`.
+    pub fn open_by(&self, command: &mut Command, action: impl FnOnce()) -> (Process, Window) {
         let inspector = format!("127.0.0.1:{}", free_port());
         command
             .env("TAURI_WEBVIEW_AUTOMATION", "true")
             .env("WEBKIT_INSPECTOR_SERVER", &inspector);
         let app = self.home.start_engine(command);
+        action();
         wait_for("the window opens", || self.has_window().then_some(()));
 
         let port = free_port();
@@ -98,6 +104,11 @@ impl<'a> Desktop<'a> {
         commands
             .map(mcp_router_testkit::procfs::command_line)
             .any(|command| command.contains("WebKitWebProcess"))
+    }
+
+    /// From now on, the desktop shows notices.
+    pub fn notices(&self) -> Notices {
+        Notices::on(self.bus.clone())
     }
 
     pub fn tray(&self, app_pid: u32) -> Tray {

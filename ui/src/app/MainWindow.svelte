@@ -1,9 +1,14 @@
 <!-- @component The main window: the sidebar, what needs attention, and the current page. -->
 <script lang="ts">
+  import CallsPage from "../calls/CallsPage.svelte";
+  import RecordingBar from "../calls/RecordingBar.svelte";
   import UnsavedGuard from "../editor/UnsavedGuard.svelte";
   import HostsPage from "../hosts/HostsPage.svelte";
   import SetupPage from "../hosts/SetupPage.svelte";
   import StaleListBanner from "../hosts/StaleListBanner.svelte";
+  import ProjectPage from "../projects/ProjectPage.svelte";
+  import ProjectServerPage from "../projects/ProjectServerPage.svelte";
+  import { projectServers } from "../projects/projects";
   import PlaygroundPage from "../routing/PlaygroundPage.svelte";
   import RoutingPage from "../routing/RoutingPage.svelte";
   import SecretsPage from "../secrets/SecretsPage.svelte";
@@ -12,15 +17,22 @@
   import ServersPage from "../servers/ServersPage.svelte";
   import { servers } from "../servers/servers";
   import SettingsPage from "../settings/SettingsPage.svelte";
+  import WaitingPage from "../waiting/WaitingPage.svelte";
+  import { waiting } from "../waiting/waiting.svelte";
   import BrokenFileBanner from "./BrokenFileBanner.svelte";
   import Sidebar from "./Sidebar.svelte";
   import Toast from "./Toast.svelte";
   import UndoBar from "./UndoBar.svelte";
   import { api } from "./api";
   import { navigation } from "./navigation.svelte";
+  import { app } from "./state.svelte";
 
   const { page, subject } = $derived(navigation);
   const server = $derived(servers().find(({ name }) => name === subject));
+  const projectServer = $derived(projectServers().find(({ name }) => name === subject));
+  const project = $derived(app.snapshot.projects.find(({ review }) => review.folder === subject));
+
+  app.onChange(waiting.load);
 
   function shortcut(event: KeyboardEvent) {
     if ((event.ctrlKey || event.metaKey) && event.key === "w") void api.closeWindow();
@@ -51,10 +63,18 @@
         <SecretsPage />
       {:else if page === "settings"}
         <SettingsPage />
+      {:else if page === "calls"}
+        <CallsPage />
+      {:else if page === "changes"}
+        <WaitingPage server={subject} />
       {:else if page === "file"}
         {#await import("../editor/FilePage.svelte") then { default: FilePage }}
           <FilePage line={Number(subject ?? 1)} />
         {/await}
+      {:else if page === "projects" && project}
+        <ProjectPage review={project.review} />
+      {:else if projectServer}
+        <ProjectServerPage server={projectServer} />
       {:else if server}
         <ServerPage {server} />
       {:else}
@@ -64,6 +84,7 @@
       <!-- At the foot, so that they do not move the switch that brought them up. -->
       <StaleListBanner />
       <UndoBar />
+      <RecordingBar />
     </main>
   {/key}
 </div>

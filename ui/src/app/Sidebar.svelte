@@ -1,6 +1,7 @@
 <!-- @component The list of pages. Ctrl or ⌘ with a digit goes to one, and the arrow keys step. -->
 <script lang="ts">
   import AppWindow from "@lucide/svelte/icons/app-window";
+  import ArrowLeftRight from "@lucide/svelte/icons/arrow-left-right";
   import ArrowUpRight from "@lucide/svelte/icons/arrow-up-right";
   import Braces from "@lucide/svelte/icons/braces";
   import ChartLine from "@lucide/svelte/icons/chart-line";
@@ -11,6 +12,7 @@
   import Split from "@lucide/svelte/icons/split";
   import Badge from "../components/Badge.svelte";
   import { draft } from "../editor/draft.svelte";
+  import { projectTroubles } from "../projects/projects";
   import { servers } from "../servers/servers";
   import Logo from "./Logo.svelte";
   import { api } from "./api";
@@ -26,10 +28,16 @@
     { id: "secrets", label: "Secrets", icon: KeyRound },
     { id: "settings", label: "Settings", icon: Settings },
     { id: "file", label: "router.json", icon: Braces },
+    { id: "calls", label: "Recent calls", icon: ArrowLeftRight },
   ];
-  const current = $derived(navigation.page === "import" ? "hosts" : navigation.page);
+  const parents: Partial<Record<string, string>> = {
+    import: "hosts",
+    projects: "servers",
+    changes: "servers",
+  };
+  const current = $derived(parents[navigation.page] ?? navigation.page);
   const troubles: Partial<Record<string, number>> = $derived({
-    servers: servers().filter((server) => server.needsAttention).length,
+    servers: servers().filter((server) => server.needsAttention).length + projectTroubles(),
     hosts: app.hosts.filter((host) => host.connection === "moved").length,
     secrets: app.snapshot.plainTokens.length,
     file: draft.unsaved ? 0 : app.status.problems.length || Number(app.status.configError !== null),
@@ -67,6 +75,7 @@
   </div>
   {#each pages as page, index (page.id)}
     <button
+      class={{ foot: page.id === "calls" }}
       aria-current={page.id === current ? "page" : undefined}
       tabindex={page.id === current ? 0 : -1}
       bind:this={buttons[index]}
@@ -76,12 +85,14 @@
       <span class="grow truncate">{page.label}</span>
       {#if troubles[page.id]}
         <Badge tone={isBroken(page.id) ? "danger" : "warning"}>{troubles[page.id]}</Badge>
+      {:else if page.id === "servers" && app.snapshot.waitingChanges > 0}
+        <Badge tone="warning">{app.snapshot.waitingChanges}</Badge>
       {:else if page.id === "file" && draft.unsaved}
         <Badge tone="accent">Edited</Badge>
       {/if}
     </button>
   {/each}
-  <button class="activity" onclick={api.showCharts}>
+  <button onclick={api.showCharts}>
     <ChartLine size={16} strokeWidth={1.75} />
     <span class="grow">Activity</span>
     <ArrowUpRight size={14} />
@@ -125,7 +136,7 @@
   button[aria-current] :global(svg) {
     color: var(--accent-text);
   }
-  .activity {
+  .foot {
     margin-top: auto;
   }
 </style>

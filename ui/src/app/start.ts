@@ -19,6 +19,7 @@ export async function start(target: HTMLElement, page: string | null) {
 
   const untouched =
     app.config.backends.length === 0 &&
+    app.snapshot.projects.length === 0 &&
     app.status.configError === null &&
     app.status.problems.length === 0 &&
     app.hosts.every((host) => host.connection === "none");

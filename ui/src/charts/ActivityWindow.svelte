@@ -7,6 +7,7 @@
   import EmptyState from "../components/EmptyState.svelte";
   import Notice from "../components/Notice.svelte";
   import AdviceNotice from "./AdviceNotice.svelte";
+  import BigResults from "./BigResults.svelte";
   import Headline from "./Headline.svelte";
   import MissedTools from "./MissedTools.svelte";
   import RecentDecisions from "./RecentDecisions.svelte";
@@ -31,7 +32,11 @@
 <!-- A private engine writes to the same history without telling this app. -->
 <svelte:window onfocus={() => feed.refresh()} />
 
-<Toolbar hosts={dashboard?.knownHosts ?? []} servers={dashboard?.knownServers ?? []} />
+<Toolbar
+  hosts={dashboard?.knownHosts ?? []}
+  servers={dashboard?.knownServers ?? []}
+  profiles={overview?.knownProfiles ?? []}
+/>
 
 <main>
   <div class="page">
@@ -81,7 +86,9 @@
           title="Nothing in this range"
           description="No decision or call matches the range and the filters."
         >
-          <Button onclick={() => feed.narrow({ range: "month", host: null, server: null })}>
+          <Button
+            onclick={() => feed.narrow({ range: "month", host: null, server: null, profile: null })}
+          >
             Show all of the last 30 days
           </Button>
         </EmptyState>
@@ -102,6 +109,7 @@
       </div>
       <ServerTable servers={dashboard.summary.servers} {stopped} />
       <MissedTools servers={dashboard.summary.servers} />
+      <BigResults tools={overview.bigResults} />
       <RecentDecisions decisions={dashboard.recent} {stopped} />
     {/if}
   </div>

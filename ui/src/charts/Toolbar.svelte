@@ -7,10 +7,10 @@
   import { feed } from "./feed.svelte";
   import { RANGES } from "./labels";
 
-  const { hosts, servers }: { hosts: string[]; servers: string[] } = $props();
+  const { hosts, servers, profiles }: Record<"hosts" | "servers" | "profiles", string[]> = $props();
 </script>
 
-{#snippet choice(key: "host" | "server", label: string, names: string[])}
+{#snippet choice(key: "host" | "server" | "profile", label: string, names: string[])}
   {const chosen = $derived(feed.filter[key])}
   <select
     aria-label={label}
@@ -27,6 +27,9 @@
   <h1>Activity</h1>
   {@render choice("host", "Host", hosts)}
   {@render choice("server", "Server", servers)}
+  {#if profiles.length > 0 || feed.filter.profile !== null}
+    {@render choice("profile", "Profile", profiles)}
+  {/if}
   <Segmented
     label="Range"
     options={RANGES}

@@ -5,8 +5,10 @@ import type { Activity, ChartFilter, Failure, Remedy } from "../generated";
 /** Under heavy traffic the window rests this long, or as long as the last query took. */
 const REST_MS = 400;
 
+type Filter = ChartFilter & { profile: string | null };
+
 class Feed {
-  filter = $state.raw<ChartFilter>({ range: "day", host: null, server: null });
+  filter = $state.raw<Filter>({ range: "day", host: null, server: null, profile: null });
   activity = $state.raw<Activity>();
   /** Why the history could not be read. */
   unreadable = $state.raw<Failure>();
@@ -17,7 +19,7 @@ class Feed {
   #following = false;
   #latestRequest = 0;
 
-  async narrow(change: Partial<ChartFilter>) {
+  async narrow(change: Partial<Filter>) {
     this.filter = { ...this.filter, ...change };
     await this.#load();
   }
@@ -67,7 +69,8 @@ class Feed {
   async #load() {
     const request = ++this.#latestRequest;
     try {
-      const activity = await invoke<Activity>("activity", { filter: this.filter });
+      const { profile, ...filter } = this.filter;
+      const activity = await invoke<Activity>("activity", { filter, profile });
       if (request !== this.#latestRequest) return;
       this.activity = activity;
       this.unreadable = undefined;

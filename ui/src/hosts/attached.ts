@@ -15,6 +15,17 @@ export function staleHosts() {
   return [...new Map(stale.map((host) => [host.name, host])).values()];
 }
 
+/** The hosts on this computer, and any other that is `named`. */
+export function hostChoices(named: string[]): { id: string; name: string }[] {
+  const noneInstalled = !app.hosts.some((host) => host.installed);
+  return [
+    ...app.hosts.filter((host) => noneInstalled || host.installed || named.includes(host.id)),
+    ...[...new Set(named)]
+      .filter((id) => !app.hosts.some((host) => host.id === id))
+      .map((id) => ({ id, name: id })),
+  ];
+}
+
 export async function connect(host: HostState) {
   await app.afterHostChange(api.connectHost(host.id));
   toasts.show(`${host.name} is connected. ${host.reload}`);

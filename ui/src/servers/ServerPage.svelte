@@ -7,24 +7,24 @@
   import { app } from "../app/state.svelte";
   import { count } from "../app/words";
   import Button from "../components/Button.svelte";
-  import Notice from "../components/Notice.svelte";
   import Page from "../components/Page.svelte";
   import Search from "../components/Search.svelte";
   import Segmented from "../components/Segmented.svelte";
   import Switch from "../components/Switch.svelte";
   import type { ProfileEffect } from "../generated";
   import PlainTokenNotice from "../secrets/PlainTokenNotice.svelte";
+  import WaitingNotice from "../waiting/WaitingNotice.svelte";
   import ForeignVariableNotice from "./ForeignVariableNotice.svelte";
-  import Remedy from "./Remedy.svelte";
+  import ServerError from "./ServerError.svelte";
   import ServerLog from "./ServerLog.svelte";
   import ServerNotes from "./ServerNotes.svelte";
   import ServerSettings from "./ServerSettings.svelte";
   import ToolList from "./ToolList.svelte";
   import { dialogs } from "./dialogs.svelte";
-  import { type Server, describeError, switchServer } from "./servers";
+  import { type Server, switchServer } from "./servers";
 
   const { server }: { server: Server } = $props();
-  const { name, entry, error } = $derived(server);
+  const { name, entry } = $derived(server);
   const description = $derived(
     [server.state, server.toolCount !== null && count(server.toolCount, "tool"), entry?.description]
       .filter(Boolean)
@@ -62,14 +62,8 @@
     />
   {/snippet}
 
-  {#if error && !server.busy}
-    <Notice tone={server.tone === "danger" ? "danger" : "warning"}>
-      {const { text, output } = $derived(describeError(error))}
-      {text}
-      {#if output.length > 0}<p class="mono output">{output.join("\n")}</p>{/if}
-      {#snippet actions()}<Remedy {server} {error} />{/snippet}
-    </Notice>
-  {/if}
+  <ServerError {server} />
+  <WaitingNotice server={name} />
   {#if plainTokens.length > 0}<PlainTokenNotice server={name} found={plainTokens} />{/if}
   <ForeignVariableNotice server={name} />
   {#if entry}<ServerNotes {entry} {effects} />{/if}
@@ -90,12 +84,3 @@
     {/if}
   </div>
 </Page>
-
-<style>
-  .output {
-    max-height: 72px;
-    margin-top: var(--space-1);
-    overflow-y: auto;
-    white-space: pre-wrap;
-  }
-</style>

@@ -12,20 +12,15 @@
   import SwitchRow from "../components/SwitchRow.svelte";
   import Tick from "../components/Tick.svelte";
   import type { JsonValue } from "../generated";
+  import { hostChoices } from "../hosts/attached";
+  import ServerResultLimit from "./ServerResultLimit.svelte";
   import type { Server } from "./servers";
 
   const { server }: { server: Server } = $props();
   const { name, entry } = $derived(server);
   const hosts = $derived(entry?.hosts ?? []);
   const workspaces = $derived([...new Set(entry?.workspaces)]);
-  const noneInstalled = $derived(!app.hosts.some((host) => host.installed));
-  /** The hosts on this computer, and any other that the entry names. */
-  const choices = $derived([
-    ...app.hosts.filter((host) => noneInstalled || host.installed || hosts.includes(host.id)),
-    ...[...new Set(hosts)]
-      .filter((id) => !app.hosts.some((host) => host.id === id))
-      .map((id) => ({ id, name: id })),
-  ]);
+  const choices = $derived(hostChoices(hosts));
   const openFolders = $derived(new Set(app.status.hosts.flatMap((host) => host.workspace ?? [])));
   const suggestions = $props.id();
   let folder = $state("");
@@ -136,6 +131,7 @@
         onchange={(on) => set("inWorkspace", on || null)}
       />
     {/if}
+    {#if entry}<ServerResultLimit {entry} />{/if}
     {#if entry?.transport.type === "remote"}
       <Row title="Sign out" description="Forgets the sign-in, if this server has one.">
         <Button onclick={signOut}>Sign out</Button>

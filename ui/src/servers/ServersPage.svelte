@@ -15,6 +15,9 @@
   import Search from "../components/Search.svelte";
   import Switch from "../components/Switch.svelte";
   import { connect } from "../hosts/attached";
+  import ProjectGroups from "../projects/ProjectGroups.svelte";
+  import ProjectNotices from "../projects/ProjectNotices.svelte";
+  import WaitingNotice from "../waiting/WaitingNotice.svelte";
   import Remedy from "./Remedy.svelte";
   import ServerState from "./ServerState.svelte";
   import { dialogs } from "./dialogs.svelte";
@@ -36,7 +39,10 @@
   const description = $derived.by(() => {
     if (all.length === 0) return "They run once, for all your hosts.";
     const on = `${all.filter((server) => server.enabled).length} of ${count(all.length, "server")} on`;
-    return troubled > 0 ? `${on} · ${troubled} need${troubled > 1 ? "" : "s"} attention` : on;
+    const attention = troubled > 0 && `${troubled} need${troubled > 1 ? "" : "s"} attention`;
+    const { activeProfile } = app.config;
+    const profile = activeProfile !== null && `the profile “${activeProfile}” is active`;
+    return [on, attention, profile].filter(Boolean).join(" · ");
   });
 
   const add = () => (dialogs.open ??= { kind: "paste" });
@@ -80,6 +86,9 @@
     </Notice>
   {/if}
 
+  <ProjectNotices />
+  <WaitingNotice />
+
   {#if ailing.length > 0}
     <Group>
       {#each ailing as server (server.name)}{@render row(server)}{/each}
@@ -108,6 +117,8 @@
         {/if}
       {/each}
     </Group>{/if}
+
+  <ProjectGroups {search} />
 </Page>
 
 <style>

@@ -2,8 +2,8 @@
 <script lang="ts">
   import Play from "@lucide/svelte/icons/play";
   import { api } from "../app/api";
-  import { asObject, asText } from "../app/json";
-  import { explain } from "../app/words";
+  import { type JsonObject, asObject, asText } from "../app/json";
+  import { explain, list } from "../app/words";
   import Button from "../components/Button.svelte";
   import Dialog from "../components/Dialog.svelte";
   import Field from "../components/Field.svelte";
@@ -11,34 +11,51 @@
   import Notice from "../components/Notice.svelte";
   import Segmented from "../components/Segmented.svelte";
   import Tick from "../components/Tick.svelte";
-  import type { JsonValue, ToolInfo, ToolMark } from "../generated";
+  import type { ToolInfo, ToolMark, ToolOverride } from "../generated";
+  import OverrideDialog from "./OverrideDialog.svelte";
   import { argumentsOf, parametersOf, resultText } from "./parameters";
+  import type { ToolTexts } from "./override";
 
   const SHOWN_CHARACTERS = 50_000;
 
   interface Props {
     tool: ToolInfo;
+    change: ToolOverride | undefined;
     /** The server’s `confirmWrites` covers it. */
     askedByServer: boolean;
     notes: string[];
     onmark: (mark: ToolMark, on: boolean) => Promise<unknown>;
     onclose: () => void;
   }
-  const { tool, askedByServer, notes, onmark, onclose }: Props = $props();
+  const { tool, change, askedByServer, notes, onmark, onclose }: Props = $props();
   const name = $derived(tool.name);
 
   const tabs = ["About", "Try it", "Schema"].map((label) => ({ label, value: label }));
   let tab = $state("About");
-  let schema = $state.raw<JsonValue>();
-  const parameters = $derived(parametersOf(schema));
+  let definition = $state.raw<JsonObject>();
+  const schema = $derived(definition?.inputSchema);
+  const fixed = $derived(Object.keys(change?.arguments ?? {}));
+  const allParameters = $derived(parametersOf(schema));
+  const parameters = $derived(allParameters.filter(({ name }) => !fixed.includes(name)));
+  let changing = $state.raw<ToolTexts>();
   const typed = $state<(string | undefined)[]>([]);
   let running = $state(false);
   let outcome = $state.raw<{ failed: boolean; text: string }>();
   let refusal = $state<string>();
 
   $effect(() => {
-    void api.toolDefinition(name).then((found) => (schema = asObject(found).inputSchema));
+    void api.toolDefinition(name).then((found) => (definition = asObject(found)));
   });
+
+  async function startChange() {
+    // What was typed goes by position, which other fixed arguments would move.
+    typed.length = 0;
+    changing = {
+      name: change?.name ?? "",
+      description: change?.description ?? "",
+      arguments: await api.fixedArguments(tool.server, tool.tool),
+    };
+  }
 
   async function mark(kind: ToolMark, on: boolean) {
     refusal = await onmark(kind, on).then(() => undefined, explain);
@@ -92,6 +109,7 @@
     {#if refusal}<Notice tone="danger">{refusal}</Notice>{/if}
     {#each notes as note (note)}<p class="muted small">{note}</p>{/each}
     <p class="muted small">Hosts know it as <code>{name}</code></p>
+    {#if fixed.length > 0}<p class="muted small">Fixed for every call: {list(fixed)}</p>{/if}
   {:else if tab === "Schema"}
     <pre>{JSON.stringify(schema ?? {}, null, 2)}</pre>
   {:else}
@@ -116,8 +134,9 @@
         {/if}
       </Field>
     {:else}
-      <p class="muted">It takes no arguments.</p>
+      <p class="muted">It takes no {fixed.length > 0 ? "other " : ""}arguments.</p>
     {/each}
+    {#if fixed.length > 0}<p class="muted small">Fixed for every call: {list(fixed)}</p>{/if}
     {#if outcome}
       {#key outcome}
         <div class="stack" {@attach (result) => result.scrollIntoView()}>
@@ -135,12 +154,27 @@
     {#if tab === "Try it" && !tool.readOnly}
       <p class="muted small grow">This is a real call, and may change things.</p>
     {/if}
+    {#if tab === "About"}
+      <div class="grow"><Button disabled={!definition} onclick={startChange}>Change…</Button></div>
+    {/if}
     <Button onclick={onclose}>Done</Button>
     {#if tab === "Try it"}
       <Button type="submit" variant="primary" icon={Play} busy={running}>Run</Button>
     {/if}
   {/snippet}
 </Dialog>
+
+{#if changing}
+  <OverrideDialog
+    {tool}
+    original={{
+      description: asText(definition?.description),
+      parameters: allParameters.map(({ name }) => name),
+    }}
+    saved={changing}
+    onclose={() => (changing = undefined)}
+  />
+{/if}
 
 <style>
   .description {

@@ -13,6 +13,7 @@
   import Switch from "../components/Switch.svelte";
   import Tick from "../components/Tick.svelte";
   import type { ProfileEffect, ToolInfo, ToolMark } from "../generated";
+  import { waiting } from "../waiting/waiting.svelte";
   import ToolDialog from "./ToolDialog.svelte";
   import { toolNotes } from "./profiles";
   import { type Server, switchServer } from "./servers";
@@ -30,16 +31,18 @@
   let limit = $state(BATCH);
   let openName = $state<string>();
 
+  const changes = $derived(new Map(Object.entries(server.entry?.tools ?? {})));
+  const unaccepted = $derived(new Set(waiting.of(server.name).map(({ tool }) => tool)));
   const words = $derived(search.toLowerCase().split(/\s+/));
   const matching = $derived(
     (tools ?? []).filter(({ tool, description }) => {
-      const text = `${tool} ${description}`.toLowerCase();
+      const text = `${tool} ${changes.get(tool)?.name ?? ""} ${description}`.toLowerCase();
       return words.every((word) => text.includes(word));
     }),
   );
   const confirmWrites = $derived(server.entry?.confirmWrites ?? false);
   const askedByServer = (tool: ToolInfo) => confirmWrites && !tool.readOnly;
-  const open = $derived(tools?.find((tool) => tool.name === openName));
+  const open = $derived(tools?.find((tool) => tool.tool === openName));
 
   async function load() {
     tools = await api.tools(server.name);
@@ -84,11 +87,17 @@
 
 {#if tools}
   <Group>
-    {#each matching.slice(0, limit) as tool (tool.name)}
-      <LinkRow label={tool.tool} onclick={() => (openName = tool.name)}>
+    {#each matching.slice(0, limit) as tool (tool.tool)}
+      {const change = $derived(changes.get(tool.tool))}
+      <LinkRow label={tool.tool} onclick={() => (openName = tool.tool)}>
         <span class="grow lines">
           <span class="inline">
             <span class={["name truncate", { muted: !tool.enabled }]}>{tool.tool}</span>
+            {#if change?.name}<span class="muted truncate">as {change.name}</span>{/if}
+            {#if change}<Badge>Edited by you</Badge>{/if}
+            {#if unaccepted.has(tool.tool)}
+              <Badge tone="warning">{waiting.isHeld ? "Held back" : "Waits for you"}</Badge>
+            {/if}
             {#if tool.readOnly}<Badge>Read-only</Badge>{/if}
             {#if tool.alwaysInclude}<Badge tone="accent">Always included</Badge>{/if}
             {#if tool.confirm || askedByServer(tool)}<Badge tone="warning">Asks first</Badge>{/if}
@@ -135,6 +144,7 @@
 {#if open}
   <ToolDialog
     tool={open}
+    change={changes.get(open.tool)}
     askedByServer={askedByServer(open)}
     notes={toolNotes(effects, open.tool)}
     onmark={(kind, on) => mark(open, kind, on)}

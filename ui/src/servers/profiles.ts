@@ -1,7 +1,8 @@
 /** What profiles do to a server and its tools, in words. */
 import { app } from "../app/state.svelte";
 import { count, list } from "../app/words";
-import type { ProfileEffect } from "../generated";
+import type { Profile, ProfileEffect } from "../generated";
+import { leaves } from "../profiles/serverRules";
 
 /** Such as "in Codex, in ~/shop". */
 function where(name: string): string {
@@ -12,6 +13,19 @@ function where(name: string): string {
     .filter((names) => names.length > 0)
     .map((names) => `in ${list(names)}`);
   return places.join(", ") || "where it is chosen";
+}
+
+export function profileSummary(name: string, profile: Profile): string {
+  const { entries } = app.config;
+  const left = entries.filter((entry) => leaves(profile.backends, entry.name));
+  const parts = [
+    profile.backends ? `${left.length} of ${count(entries.length, "server")}` : "All servers",
+    profile.readOnly && "read-only",
+    profile.disabledTools.length > 0 && "hides tools",
+    profile.confirmTools.length > 0 && "asks before tools",
+    profile.hosts.length + profile.workspaces.length > 0 && where(name),
+  ];
+  return parts.filter(Boolean).join(" · ");
 }
 
 function note({ profile }: ProfileEffect, does: string): string {

@@ -2,11 +2,13 @@
 import { app } from "../app/state.svelte";
 import { count, sentence } from "../app/words";
 import type { Tone } from "../components/tone";
-import type { BackendError, BackendState, Entry } from "../generated";
+import type { BackendError, BackendState, BackendStatus, Entry } from "../generated";
 
 export interface Server {
   name: string;
-  /** Missing if its entry is not valid. */
+  /** What the user calls it, if that is not its name in the engine. */
+  label?: string;
+  /** Missing if its entry is not valid, or is in a project’s file. */
   entry?: Entry;
   enabled: boolean;
   state: string;
@@ -31,21 +33,23 @@ const states: Record<BackendState, [string, Tone]> = {
 
 const RETRYING: [string, Tone] = ["Trying again", "danger"];
 
+export function serverOf(status: BackendStatus): Server {
+  // A server that keeps crashing should not seem to get well with every attempt.
+  const retrying = status.state === "starting" && status.error !== null;
+  const [state, tone] = retrying ? RETRYING : states[status.state];
+  return {
+    ...status,
+    entry: app.config.entries.find(({ name }) => name === status.name),
+    enabled: status.state !== "disabled",
+    state,
+    tone,
+    busy: tone === "accent",
+    needsAttention: tone === "warning" || tone === "danger",
+  };
+}
+
 export function servers(): Server[] {
-  const valid = app.status.backends.map((status): Server => {
-    // A server that keeps crashing should not seem to get well with every attempt.
-    const retrying = status.state === "starting" && status.error !== null;
-    const [state, tone] = retrying ? RETRYING : states[status.state];
-    return {
-      ...status,
-      entry: app.config.entries.find(({ name }) => name === status.name),
-      enabled: status.state !== "disabled",
-      state,
-      tone,
-      busy: tone === "accent",
-      needsAttention: tone === "warning" || tone === "danger",
-    };
-  });
+  const valid = app.status.backends.map(serverOf);
   return [...valid, ...[...new Set(app.snapshot.invalidEntries)].map(invalid)];
 }
 

@@ -10,6 +10,8 @@
   import Page from "../components/Page.svelte";
   import Row from "../components/Row.svelte";
   import SwitchRow from "../components/SwitchRow.svelte";
+  import Profiles from "../profiles/Profiles.svelte";
+  import Guards from "./Guards.svelte";
   import Plugins from "./Plugins.svelte";
 
   const { telemetry, debug } = $derived(app.config);
@@ -32,6 +34,12 @@
       onchange={(on) => app.after(api.setStartAtLogin(on))}
     />
     <SwitchRow
+      title="Desktop notices"
+      description="One notice when a server keeps failing or needs you to sign in."
+      checked={app.config.notifications ?? true}
+      onchange={(on) => app.set("notifications", on ? null : false)}
+    />
+    <SwitchRow
       title="Write a debug log"
       description="It holds no secrets, arguments or results."
       checked={debug}
@@ -49,12 +57,16 @@
     </Row>
   </Group>
 
+  <Guards />
+
+  <Profiles />
+
   <Plugins />
 
   <Group title="History" description="What Activity shows. It never leaves this computer.">
     <SwitchRow
       title="Record routing and calls"
-      description="Arguments, results and a hook’s prompts are never recorded."
+      description="Arguments, results and a hook’s prompts are never in the history."
       checked={telemetry.enabled}
       onchange={(on) => app.set("telemetry.enabled", on)}
     />
