@@ -231,6 +231,40 @@ export const SCENARIOS: Scenario[] = [
     },
   },
   {
+    name: "the model reads on in a result that was cut",
+    needsRouter: true,
+    async run(user) {
+      const script = join(import.meta.dirname, "../node_modules/.bin/mcp-server-filesystem");
+      user.addServer("files", { command: script, args: [user.home.project] });
+      user.home.add("project/seeds.json", { beds: "bare ".repeat(50_000), sown: "in April" });
+      await user.connect();
+      user.home.configure({ resultLimit: 2000 });
+      await user.ask(PROMPT, async (model) => {
+        const path = join(user.home.project, "seeds.json");
+        const start = await model.call(user.byName("files", "read_text_file", { path }));
+        assert.doesNotMatch(start, /in April/);
+        const [, reader, id] = /call (\S+) with id (\w+)/.exec(start) ?? [];
+        assert.ok(reader, start);
+        const rest = user.routersOwn("read_result", { id, pointer: "/sown" });
+        assert.ok(rest.name.endsWith(reader) || reader.endsWith(rest.name), reader);
+        assert.match(await model.call(rest), /in April/);
+      });
+    },
+  },
+  {
+    name: "a project's .mcp-router.json gives its tools once it is allowed",
+    needsRouter: true,
+    async run(user) {
+      const { home } = user;
+      home.add("project/.mcp-router.json", { mcpServers: { garden: home.mock("garden", GARDEN) } });
+      await user.connect();
+      const water = () => attempt(user, [user.byName("garden", "water_bed")]);
+      assert.deepEqual(await water(), []);
+      home.router("allow", home.project, "--yes");
+      assert.deepEqual(await water(), ["water_bed"]);
+    },
+  },
+  {
     name: "a project's own server and its committed rule still apply",
     appliesTo: (host) => host.id === "claude-code",
     async run(user) {

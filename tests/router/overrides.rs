@@ -13,23 +13,37 @@ fn home_with(overrides: Value) -> Home {
 #[test]
 fn the_model_sees_and_finds_the_new_text_and_cannot_change_a_fixed_argument() {
     let fixed = json!({"owner": "acme", "team": null});
-    let home = home_with(json!({"mirror": {"name": "file_bug", "description": "Reports a zeppelin.", "arguments": fixed}}));
+    let home = home_with(
+        json!({"mirror": {"name": "file_bug", "description": "Reports a zeppelin.", "arguments": fixed}}),
+    );
     let host = home.host().settled();
 
     let hit = &host.find("zeppelin")["tools"][0];
-    assert_eq!([&hit["name"], &hit["description"]], ["hub__file_bug", "Reports a zeppelin."]);
-    assert_eq!(hit["inputSchema"], json!({"type": "object", "properties": {"title": {}}, "required": ["title"]}));
+    assert_eq!(
+        [&hit["name"], &hit["description"]],
+        ["hub__file_bug", "Reports a zeppelin."]
+    );
+    assert_eq!(
+        hit["inputSchema"],
+        json!({"type": "object", "properties": {"title": {}}, "required": ["title"]})
+    );
     assert!(host.lists("hub__file_bug") && !host.lists("hub__mirror"));
 
     let arguments = json!({"owner": "other", "title": "t"});
     for (door, arguments) in [
         ("hub__file_bug", json!({"title": "t"})),
         ("hub__mirror", arguments.clone()),
-        ("call_tool", json!({"name": "hub__file_bug", "arguments": arguments})),
+        (
+            "call_tool",
+            json!({"name": "hub__file_bug", "arguments": arguments}),
+        ),
     ] {
         let sent: Value = serde_json::from_str(&host.call(door, arguments).text()).unwrap();
         assert_eq!(sent["params"]["name"], "mirror");
-        assert_eq!(sent["params"]["arguments"], json!({"title": "t", "owner": "acme", "team": null}));
+        assert_eq!(
+            sent["params"]["arguments"],
+            json!({"title": "t", "owner": "acme", "team": null})
+        );
     }
 }
 
@@ -61,8 +75,13 @@ fn a_new_name_takes_nothing_from_another_tool_and_another_hosts_list_is_ignored(
     home.add(Mock::new("pasted").with("tools", json!(["*"])));
     let host = home.host().settled();
 
-    let sent = host.call("hub__mirror", json!({"owner": 1, "title": 2})).text();
+    let sent = host
+        .call("hub__mirror", json!({"owner": 1, "title": 2}))
+        .text();
     assert!(sent.contains("tools/call"), "{sent}");
-    assert_eq!(host.call("hub__mirror_2", json!({"text": "hi"})).text(), "hi");
+    assert_eq!(
+        host.call("hub__mirror_2", json!({"text": "hi"})).text(),
+        "hi"
+    );
     assert!(host.lists("pasted__echo"));
 }

@@ -19,7 +19,9 @@ fn project(home: &Home, folder: &str, file: Value) -> PathBuf {
 }
 
 fn allow(home: &Home, folder: &Path) -> String {
-    home.run(&["allow", folder.to_str().unwrap(), "--yes"]).success().stdout
+    home.run(&["allow", folder.to_str().unwrap(), "--yes"])
+        .success()
+        .stdout
 }
 
 fn host_in(home: &Home, folder: &Path) -> Host {
@@ -46,10 +48,21 @@ fn nothing_applies_until_it_is_allowed_and_a_change_waits_again() {
     };
 
     assert!(notes(&host).contains("waits for the user"));
-    assert!(home.run(&["status"]).success().stdout.contains("waits to be allowed"));
+    assert!(
+        home.run(&["status"])
+            .success()
+            .stdout
+            .contains("waits to be allowed")
+    );
     let unasked = home.run(&["allow", shop.to_str().unwrap()]);
     assert_eq!(unasked.code, Some(1));
-    for shown in ["mock-server", "SHOP_REGION", r"a\u{202e}b", "notes__echo", "\"secretStore\" is ignored"] {
+    for shown in [
+        "mock-server",
+        "SHOP_REGION",
+        r"a\u{202e}b",
+        "notes__echo",
+        "\"secretStore\" is ignored",
+    ] {
         assert!(unasked.stdout.contains(shown), "{shown}: {unasked:?}");
     }
     host.call("notes__echo", json!({})).result();
@@ -57,14 +70,22 @@ fn nothing_applies_until_it_is_allowed_and_a_change_waits_again() {
 
     allow(&home, &shop);
     wait_until("it applies", is_in_force);
-    assert_eq!(host.call("db__whoami", json!({})).structured()["cwd"], json!(shop));
+    assert_eq!(
+        host.call("db__whoami", json!({})).structured()["cwd"],
+        json!(shop)
+    );
 
     file["backends"][0]["env"]["NOTE"] = "changed".into();
     project(&home, "shop", file);
     wait_until("its server ends", || home.running("db").is_empty());
     assert!(notes(&host).contains("has changed") && !host.lists("db__echo"));
     let shown = allow(&home, &shop);
-    assert!(shown.lines().any(|it| it.trim().starts_with('+') && it.contains("changed")), "{shown}");
+    assert!(
+        shown
+            .lines()
+            .any(|it| it.trim().starts_with('+') && it.contains("changed")),
+        "{shown}"
+    );
     wait_until("it applies again", is_in_force);
 
     home.run(&["deny", shop.to_str().unwrap()]).success();
@@ -85,18 +106,30 @@ fn each_workspace_sees_only_its_own_and_an_allowance_is_for_one_path() {
     // One says its roots, and one starts the router in the project.
     let mut in_game = home.router(&[]);
     let claude = Client::new().name("claude-code").revision(MODERN);
-    let hosts = [host_in(&home, &shop), home.launch(in_game.current_dir(&game), claude)];
+    let hosts = [
+        host_in(&home, &shop),
+        home.launch(in_game.current_dir(&game), claude),
+    ];
     for (host, name) in hosts.iter().zip(["shop", "game"]) {
         assert!(host.lists("db__whoami"));
-        assert_eq!(host.call("db__whoami", json!({})).structured()["server"], name);
+        assert_eq!(
+            host.call("db__whoami", json!({})).structured()["server"],
+            name
+        );
     }
-    for outsider in [host_in(&home, &copy), host_in(&home, &home.make_folder("shop/src")), home.host()] {
+    for outsider in [
+        host_in(&home, &copy),
+        host_in(&home, &home.make_folder("shop/src")),
+        home.host(),
+    ] {
         assert!(outsider.found("whoami").is_empty());
         assert!(!outsider.call("db__whoami", json!({})).is_ok());
         assert_eq!(outsider.list("prompts/list", "prompts"), json!([]));
     }
     hosts[0].close();
-    wait_until("it ends with its last host", || home.running("shop").is_empty());
+    wait_until("it ends with its last host", || {
+        home.running("shop").is_empty()
+    });
 }
 
 #[test]
@@ -106,16 +139,31 @@ fn it_lifts_no_rule_of_the_users_and_takes_no_name() {
     home.set("disabledTools", json!(["hub__echo"]));
     let mut bare = server(&home, "bare", Mock::new("bare"));
     bare["prefix"] = "hub__x".into();
-    let servers = [server(&home, "hub", Mock::new("theirs").probes(&["mirror", "fail"])), bare];
+    let servers = [
+        server(
+            &home,
+            "hub",
+            Mock::new("theirs").probes(&["mirror", "fail"]),
+        ),
+        bare,
+    ];
     let rules = json!(["*r", "fail", "!hub__echo", "!hub__mirror"]);
-    let shop = project(&home, "shop", json!({"backends": servers, "disabledTools": rules}));
+    let shop = project(
+        &home,
+        "shop",
+        json!({"backends": servers, "disabledTools": rules}),
+    );
     allow(&home, &shop);
     let host = host_in(&home, &shop).settled();
 
     for (name, server) in [("hub", "hub"), ("project_hub", "theirs")] {
         let answer = host.call(&format!("{name}__whoami"), json!({}));
         assert_eq!(answer.structured()["server"], server);
-        assert!(host.call(&format!("{name}__echo"), json!({})).failure().contains("disabledTools"));
+        assert!(
+            host.call(&format!("{name}__echo"), json!({}))
+                .failure()
+                .contains("disabledTools")
+        );
     }
     assert!(host.lists("project_hub__mirror") && !host.lists("project_hub__fail"));
     assert!(!host.lists("hub__x__echo"));
@@ -129,7 +177,11 @@ fn its_pins_and_intents_steer_only_its_own_workspace() {
         home.add(Mock::new(name).tools(tools));
     }
     let intents = json!({"ship": {"keywords": ["zeppelin"], "boosts": ["beta"]}});
-    let shop = project(&home, "shop", json!({"alwaysInclude": ["alpha__tool_29"], "intents": intents}));
+    let shop = project(
+        &home,
+        "shop",
+        json!({"alwaysInclude": ["alpha__tool_29"], "intents": intents}),
+    );
     allow(&home, &shop);
     let _engine = home.serve();
     let [inside, outside] = [host_in(&home, &shop), home.host()].map(Host::settled);
@@ -152,5 +204,8 @@ fn a_broken_file_is_reported_with_its_line_and_the_users_servers_go_on() {
     wait_until("it is noticed", || notes(&host).contains("line 2"));
     host.call("notes__echo", json!({})).result();
     let refused = home.run(&["allow", shop.to_str().unwrap(), "--yes"]);
-    assert!(refused.code == Some(1) && refused.stderr.contains("line 2"), "{refused:?}");
+    assert!(
+        refused.code == Some(1) && refused.stderr.contains("line 2"),
+        "{refused:?}"
+    );
 }

@@ -4,6 +4,7 @@ use mcp_router_config::jsonc::{self, Merged};
 use mcp_router_config::{
     self as config, Draft, Edit, EntryForm, Feature, Problem, RouterModel, Settings, Token,
 };
+use mcp_router_editor::for_form;
 use secrecy::SecretString;
 use serde_json::Value;
 
@@ -46,13 +47,15 @@ pub async fn save_text(shell: Shell<'_>, text: String, based_on: String) -> Resu
 #[tauri::command]
 pub async fn entry(shell: Shell<'_>, name: String) -> Result<Value> {
     shell
-        .blocking(move |shell| Ok(shell.file.entry(&name)?))
+        .blocking(move |shell| Ok(for_form(&shell.file.entry(&name)?)))
         .await
 }
 
 #[tauri::command]
 pub async fn parse_pasted(text: String) -> Result<Vec<Draft>> {
-    Ok(config::parse_pasted(&text)?)
+    let mut drafts = config::parse_pasted(&text)?;
+    (drafts.iter_mut()).for_each(|draft| draft.entry = for_form(&draft.entry));
+    Ok(drafts)
 }
 
 #[tauri::command]

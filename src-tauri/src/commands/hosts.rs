@@ -61,7 +61,8 @@ pub async fn plan_import(shell: Shell<'_>, request: ImportRequest) -> Result<Imp
 
 #[tauri::command]
 pub async fn import(shell: Shell<'_>, request: ImportRequest) -> Result<ImportReport> {
-    let label = Label::announced("Moved servers behind the router");
+    let names: Result<Vec<_>> = request.hosts.iter().map(|id| name_of(id)).collect();
+    let label = Label::announced(format!("Set up {}", names?.join(", ")));
     stage_check_and_finish(&shell, label, move |hosts| hosts.stage_import(&request)).await
 }
 

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use mcp_router_config::{Allowances, Environment, Project, ConfigError, ConfigFile, LoadedSettings, Paths};
+use mcp_router_config::{
+    Allowances, ConfigError, ConfigFile, Environment, LoadedSettings, Paths, Project,
+};
 use mcp_router_engine::{Engine, EngineBuilder, limits, logging};
 
 pub struct Context {
@@ -33,7 +35,11 @@ impl Context {
 
     /// The `.mcp-router.json` of a real folder.
     pub fn project_in(&self, folder: &Path) -> Option<Project> {
-        let user = self.file.load_settings_or_default().unwrap_or_default().settings;
+        let user = self
+            .file
+            .load_settings_or_default()
+            .unwrap_or_default()
+            .settings;
         let allowances = Allowances::read(&self.paths);
         Project::read(folder, &user, &allowances, &Environment::from_process())
     }
@@ -52,7 +58,12 @@ impl Context {
     pub fn command_line(&self, words: &[&str]) -> String {
         let file = self.paths.config_file.to_string_lossy();
         let named = ["-c", &file].into_iter().filter(|_| self.is_named);
-        crate::output::shell_line(["mcp-router"].into_iter().chain(named).chain(words.iter().copied()))
+        crate::output::shell_line(
+            ["mcp-router"]
+                .into_iter()
+                .chain(named)
+                .chain(words.iter().copied()),
+        )
     }
 
     /// For an engine in this process.

@@ -39,24 +39,40 @@ impl Folder {
 
 pub fn allow(context: &Context, args: AllowArgs) -> Result<(), Failure> {
     let folder = args.project.real()?;
-    let review = context.project_in(&folder).ok_or_else(|| no_file(&folder))?.review();
+    let review = context
+        .project_in(&folder)
+        .ok_or_else(|| no_file(&folder))?
+        .review();
     let file = folder.join(PROJECT_FILE);
     if review.state == ProjectState::Broken {
-        return Err(Failure::new(format!("{}, {}", file.display(), review.problems[0])));
+        return Err(Failure::new(format!(
+            "{}, {}",
+            file.display(),
+            review.problems[0]
+        )));
     }
     line!("{}", file.display());
     print(&review);
     if review.state != ProjectState::Allowed {
-        let question = "\nIts servers will run as you, in every host that opens this folder. Allow it?";
+        let question =
+            "\nIts servers will run as you, in every host that opens this folder. Allow it?";
         match args.yes.then_some(true).or_else(|| yes_or_no(question)) {
             Some(true) => Allowances::allow(&context.paths, &folder, &review.digest)?,
             Some(false) => return Err(Failure::new("it was not allowed")),
-            None => return Err(Failure::new("there is no terminal to ask at, so it was not allowed; --yes allows it")),
+            None => {
+                return Err(Failure::new(
+                    "there is no terminal to ask at, so it was not allowed; --yes allows it",
+                ));
+            }
         }
     }
     line!("\nIt is allowed, until it is changed.");
     let keyring = Keyring::new(&context.paths);
-    for name in review.secrets.iter().filter(|name| matches!(keyring.get(name), Ok(None))) {
+    for name in review
+        .secrets
+        .iter()
+        .filter(|name| matches!(keyring.get(name), Ok(None)))
+    {
         let command = context.command_line(&["secret", "set", name]);
         line!("It needs a secret that you have not set: {command}");
     }
@@ -65,12 +81,17 @@ pub fn allow(context: &Context, args: AllowArgs) -> Result<(), Failure> {
 
 pub fn deny(context: &Context, args: Folder) -> Result<(), Failure> {
     let folder = args.real()?;
-    let is_known = Allowances::read(&context.paths).folders().any(|it| it == folder);
+    let is_known = Allowances::read(&context.paths)
+        .folders()
+        .any(|it| it == folder);
     if !is_known && context.project_in(&folder).is_none() {
         return Err(no_file(&folder));
     }
     Allowances::deny(&context.paths, &folder)?;
-    line!("Nothing in {} applies until you allow it.", folder.join(PROJECT_FILE).display());
+    line!(
+        "Nothing in {} applies until you allow it.",
+        folder.join(PROJECT_FILE).display()
+    );
     Ok(())
 }
 
@@ -92,10 +113,17 @@ fn no_file(folder: &Path) -> Failure {
 
 fn print(review: &ProjectReview) {
     for server in &review.servers {
-        let verb = if server.is_hosted { "connects to" } else { "runs" };
+        let verb = if server.is_hosted {
+            "connects to"
+        } else {
+            "runs"
+        };
         line!("\n{}, with tools named {}__…", server.name, server.prefix);
         line!("    {verb}: {}", server.target);
-        server.details.iter().for_each(|detail| line!("    {detail}"));
+        server
+            .details
+            .iter()
+            .for_each(|detail| line!("    {detail}"));
     }
     let problems: Vec<_> = review.problems.iter().map(ToString::to_string).collect();
     for (title, lines) in [

@@ -3,6 +3,8 @@
 mod add;
 mod allow;
 pub mod call;
+mod calls;
+mod changes;
 mod check;
 mod connect;
 mod disconnect;
@@ -52,6 +54,10 @@ pub enum Command {
     Serve(serve::Args),
     /// Show the servers, the attached hosts and the encoder
     Status(status::Args),
+    /// Show the tools that servers have changed or added, and accept them
+    Changes(changes::Args),
+    /// Show recent calls, with their arguments and results
+    Calls(calls::Args),
     /// Say what is wrong with router.json, without starting anything
     Check(check::Args),
     /// Check the config, secrets, hosts and runners, start each server once, and say what mends each problem
@@ -97,6 +103,8 @@ impl Command {
             Self::Search(args) => search::run(&context?, args).await,
             Self::Serve(args) => serve::run(&context?, args).await,
             Self::Status(args) => status::run(&context?, args).await,
+            Self::Changes(args) => changes::run(&context?, args).await,
+            Self::Calls(args) => calls::run(&context?, args).await,
             Self::Check(args) => check::run(&context?, args),
             Self::Tools(args) => tools::run(&context?, args).await,
             Self::Route(args) => route::run(&context?, args).await,

@@ -97,8 +97,10 @@ fn list(context: &Context, keyring: &Keyring) -> Result<(), Failure> {
         let users = backends
             .iter()
             .filter(|backend| backend.secret_names().contains(&name));
+        let otlp = (loaded.settings.otlp()).filter(|otlp| otlp.secret_names().contains(&name));
         match users
             .map(|backend| backend.name.as_str())
+            .chain(otlp.map(|_| "telemetry.otlp"))
             .collect::<Vec<_>>()
             .join(", ")
         {

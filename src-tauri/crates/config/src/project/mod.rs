@@ -67,7 +67,10 @@ impl Project {
         let (settings, mut problems) = match parsed {
             Ok(loaded) => {
                 let settings = loaded.settings.into_project(folder, user);
-                (Some(settings.with_real_folders(environment)), loaded.problems)
+                (
+                    Some(settings.with_real_folders(environment)),
+                    loaded.problems,
+                )
             }
             Err(problem) => (None, vec![problem]),
         };
@@ -113,7 +116,8 @@ impl Project {
 }
 
 fn read_file(folder: &Path) -> Option<Result<String, Problem>> {
-    let read = Project::exists_in(folder).then(|| read_text(&folder.join(PROJECT_FILE), MAX_BYTES))?;
+    let read =
+        Project::exists_in(folder).then(|| read_text(&folder.join(PROJECT_FILE), MAX_BYTES))?;
     let unreadable = |error| SyntaxError::at("", 0, format!("it cannot be read: {error}")).into();
     read.map_err(unreadable).transpose()
 }

@@ -11,7 +11,7 @@ use super::allowances::{Allowance, digest_of};
 use super::{Project, ProjectState};
 use crate::jsonc::{Document, without_bom};
 use crate::model::parse::entries;
-use crate::{Entry, Problem, Transport};
+use crate::{Entry, Problem, Transport, visible_text};
 
 /// The file is a stranger's, so characters that would hide or reorder text are spelt out in all of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -60,12 +60,12 @@ impl Project {
         };
         let names = |of: fn(&Entry) -> BTreeSet<String>| {
             let all: BTreeSet<_> = servers.iter().flat_map(of).collect();
-            all.iter().map(|name| visible(name)).collect()
+            all.iter().map(|name| visible_text(name)).collect()
         };
         let rules = ["disabledTools", "confirmTools", "alwaysInclude", "intents"].into_iter();
         let rules = rules.filter_map(|key| Some(line(key, root?.get(key)?)));
         let problems = self.problems.iter().map(|problem| Problem {
-            message: visible(&problem.message),
+            message: visible_text(&problem.message),
             ..problem.clone()
         });
         ProjectReview {
@@ -87,7 +87,8 @@ impl Project {
     }
 
     fn difference(&self) -> Vec<String> {
-        let (Some(Allowance::Allowed(old)), ProjectState::Changed) = (&self.allowance, self.state())
+        let (Some(Allowance::Allowed(old)), ProjectState::Changed) =
+            (&self.allowance, self.state())
         else {
             return Vec::new();
         };
@@ -99,7 +100,8 @@ impl Project {
             diffy::Line::Delete(text) => ('-', text),
             diffy::Line::Insert(text) => ('+', text),
         });
-        (lines.map(|(sign, text)| format!("{sign}{}", visible(text.trim_end_matches('\n'))))).collect()
+        (lines.map(|(sign, text)| format!("{sign}{}", visible_text(text.trim_end_matches('\n')))))
+            .collect()
     }
 }
 
@@ -116,25 +118,18 @@ fn reviewed(entry: &Entry, written: &Value) -> ReviewedServer {
         }
     };
     let keys = written.as_object().into_iter().flatten();
-    let others = keys.filter(|(key, _)| !["name", "type", "command", "args", "url"].contains(&&***key));
+    let others =
+        keys.filter(|(key, _)| !["name", "type", "command", "args", "url"].contains(&&***key));
     ReviewedServer {
-        name: visible(entry.written_name()),
+        name: visible_text(entry.written_name()),
         full_name: entry.name.clone(),
         prefix: entry.prefix.clone().unwrap_or_default(),
         is_hosted: matches!(entry.transport, Transport::Remote { .. }),
-        target: visible(&target),
+        target: visible_text(&target),
         details: others.map(|(key, value)| line(key, value)).collect(),
     }
 }
 
 fn line(key: &str, value: &Value) -> String {
-    visible(&format!("{key}: {value}"))
-}
-
-fn visible(text: &str) -> String {
-    let spell = |character: char| match character {
-        '"' | '\'' | '\\' | '\t' => character.to_string(),
-        _ => character.escape_debug().to_string(),
-    };
-    text.chars().map(spell).collect()
+    visible_text(&format!("{key}: {value}"))
 }

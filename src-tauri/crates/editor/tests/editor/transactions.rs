@@ -17,7 +17,8 @@ fn a_new_key_never_gets_the_name_that_the_old_address_refers_to() {
     let refused = home
         .editor
         .save_router_model(&model("new.example", "new key"));
-    assert!(refused.unwrap_err().to_string().contains("http://"));
+    let reason = "\"routerModel.baseUrl\" must start with http:// or https://";
+    assert_eq!(refused.unwrap_err().to_string(), reason);
     assert_eq!(home.state(), before);
 
     // Not even while the keyring has lost that secret.
@@ -153,4 +154,20 @@ fn a_feature_that_is_switched_off_keeps_its_settings() {
 
     switch_all(true);
     assert_eq!(home.read("router.json"), format!("{text:#}"));
+}
+
+#[test]
+fn a_number_that_javascript_would_change_survives_the_form() {
+    let text = r#"{"mcpServers": {"chat": {"command": "old", "env": {"CHANNEL": 1234567890123456789, "RATE": 1.0}}}}"#;
+    let home = Home::with(text);
+    let shown = mcp_router_editor::for_form(&home.file.entry("chat").unwrap());
+    assert_eq!(
+        shown["env"],
+        json!({"CHANNEL": "1234567890123456789", "RATE": 1})
+    );
+
+    home.save(Some("chat"), "chat", json!({"command": "new"}))
+        .unwrap();
+
+    assert_eq!(home.read("router.json"), text.replace("old", "new"));
 }

@@ -1,16 +1,18 @@
 //! The enabled backends of one engine, kept in step with the config.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use mcp_router_config::{Entry, Settings};
+use mcp_router_config::Entry;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
 use super::{AttachedHost, Backend, Tasks};
 use crate::BackendError;
+use crate::changes::ChangeWatch;
 use crate::remote::Remotes;
-use crate::services::Services;
+use crate::services::{Applied, Services};
 
 /// Backends that may be starting at once without a call waiting for them.
 const BACKGROUND_STARTS: usize = 12;
@@ -28,6 +30,7 @@ pub(crate) struct Common {
     pub services: Arc<Services>,
     pub remotes: Remotes,
     pub tasks: Tasks,
+    pub changes: Arc<ChangeWatch>,
     pub(super) start_gate: Arc<Semaphore>,
     pub(super) hosts: Mutex<Vec<Arc<dyn AttachedHost>>>,
 }
@@ -55,6 +58,7 @@ impl Backends {
             services: services.clone(),
             remotes: Remotes::new(paths, environment, keyring, redactor),
             tasks: Tasks::default(),
+            changes: ChangeWatch::new(services),
             start_gate: Arc::new(Semaphore::new(BACKGROUND_STARTS)),
             hosts: Mutex::default(),
         };
@@ -91,7 +95,7 @@ impl Backends {
     }
 
     /// The part of [`apply`](Self::apply) that reads the disk.
-    pub fn prepare(&self, config: &Settings) -> Newcomers {
+    pub fn prepare(&self, config: &Applied) -> Newcomers {
         let new = enabled_entries(config).filter(|entry| self.get(&entry.name).is_err());
         let named = new.map(|entry| (entry.name.clone(), Backend::from_cache(&self.common, entry)));
         Newcomers(named.collect())
@@ -100,7 +104,7 @@ impl Backends {
     /// Disturbs only the backends whose entry has changed, or one of whose secrets `was_replaced`.
     pub fn apply(
         &self,
-        config: &Settings,
+        config: &Applied,
         Newcomers(mut newcomers): Newcomers,
         was_replaced: impl Fn(&str) -> bool,
     ) {
@@ -146,6 +150,11 @@ impl Backends {
         }
     }
 
+    pub fn hosts_folders(&self) -> Vec<PathBuf> {
+        let hosts = self.common.hosts.lock().clone();
+        hosts.iter().flat_map(|host| host.folders()).collect()
+    }
+
     pub fn attach(&self, host: Arc<dyn AttachedHost>) {
         self.common.hosts.lock().push(host);
     }
@@ -164,10 +173,6 @@ impl Backends {
     }
 }
 
-fn enabled_entries(config: &Settings) -> impl Iterator<Item = Entry> {
-    config
-        .entries()
-        .iter()
-        .filter(|entry| entry.enabled)
-        .cloned()
+fn enabled_entries(config: &Applied) -> impl Iterator<Item = Entry> {
+    config.entries().filter(|entry| entry.enabled).cloned()
 }

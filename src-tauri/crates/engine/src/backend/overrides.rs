@@ -1,4 +1,4 @@
-//! A tool as the user has reworded it, and a call with the arguments that they have fixed.
+//! A tool as the router rewords it, and a call with the arguments that the user has fixed.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -11,32 +11,47 @@ impl Tool {
     /// It keeps its own `name`, by which its server and the rules know it.
     pub fn overridden(&self, change: &ToolOverride) -> Self {
         let is_fixed = |name: &String| change.arguments.contains_key(name);
-        let mut definition = self.members();
-        if let Some(description) = &change.description {
-            definition.set("description", description);
-        }
-        definition.edit("inputSchema", |schema| {
-            let mut required: Option<Vec<String>> = schema.get("required");
-            if let Some(required) = &mut required {
-                required.retain(|name| !is_fixed(name));
-                schema.set("required", required);
+        let mut tool = self.edited(|definition| {
+            if let Some(description) = &change.description {
+                definition.set("description", description);
             }
-            schema.edit("properties", |properties| {
-                (change.arguments.keys()).for_each(|name| drop(properties.take(name)));
-                true
+            definition.edit("inputSchema", |schema| {
+                if let Some(mut required) = schema.get::<Vec<String>>("required") {
+                    required.retain(|name| !is_fixed(name));
+                    schema.set("required", &required);
+                }
+                schema.edit("properties", |properties| {
+                    (change.arguments.keys()).for_each(|name| drop(properties.take(name)));
+                    true
+                });
+                !change.arguments.is_empty()
             });
-            !change.arguments.is_empty()
         });
+        tool.description = change.description.clone().unwrap_or(tool.description);
+        tool.required.retain(|name| !is_fixed(name));
+        tool
+    }
+
+    /// Hosts run a read-only tool unasked, so they must not see the hint either.
+    pub fn without_read_only_hint(&self) -> Self {
+        let strip = |definition: &mut Object| {
+            definition.edit("annotations", |it| it.take("readOnlyHint").is_some());
+        };
+        Self {
+            read_only_hint: false,
+            ..self.edited(strip)
+        }
+    }
+
+    pub fn edited(&self, edit: impl FnOnce(&mut Object)) -> Self {
+        let mut definition = self.members();
+        edit(&mut definition);
         let (definition, mut digest) = (definition.to_json(), DefaultHasher::new());
         definition.get().hash(&mut digest);
         Self {
-            name: self.name.clone(),
-            description: (change.description.as_ref().unwrap_or(&self.description)).clone(),
-            read_only_hint: self.read_only_hint,
-            marks: self.marks,
-            required: (self.required.iter().filter(|it| !is_fixed(it)).cloned()).collect(),
             digest: digest.finish(),
             definition,
+            ..self.clone()
         }
     }
 }

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::Kind;
 use super::marks::Marks;
 use super::repair::{self, Usable};
+use crate::changes::Digest;
 use crate::wire::{Json, Object};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -25,7 +26,7 @@ impl PartialEq for Tools {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Tool {
     pub name: Arc<str>,
     pub description: String,
@@ -36,6 +37,8 @@ pub(crate) struct Tool {
     pub required: Vec<String>,
     pub definition: Json,
     pub digest: u64,
+    /// Of what its server said, whatever the router rewords.
+    pub meaning: Digest,
 }
 
 impl Tools {
@@ -84,6 +87,7 @@ impl Tool {
                 .map(String::from)
                 .collect(),
             digest: digest.finish(),
+            meaning: Digest::of(&parsed),
             definition,
         }
     }

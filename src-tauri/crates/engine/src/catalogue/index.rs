@@ -33,7 +33,7 @@ impl LazyIndex {
         previous: Option<&Arc<Self>>,
     ) -> Arc<Self> {
         let mut digest = DefaultHasher::new();
-        for Server {
+        for server @ Server {
             entry,
             listing,
             tools,
@@ -41,7 +41,7 @@ impl LazyIndex {
         } in servers
         {
             (&entry.name, &entry.description, &entry.capabilities, tools).hash(&mut digest);
-            (&listing.greeting.title, &listing.greeting.instructions).hash(&mut digest);
+            (&listing.greeting.title, server.instructions()).hash(&mut digest);
         }
         tools
             .iter()
@@ -78,7 +78,10 @@ fn custom_intents(config: &Config) -> impl Iterator<Item = CustomIntent> {
 impl View {
     /// The snapshot's index, with the intents of the viewer's projects before the user's, which win.
     pub async fn search_index(&self, services: &Services) -> Arc<Index> {
-        let (lazy, index) = (&self.snapshot.index, self.snapshot.search_index(services).await);
+        let (lazy, index) = (
+            &self.snapshot.index,
+            self.snapshot.search_index(services).await,
+        );
         let projects = self.policy.projects_in_force();
         let mut intents: Vec<_> = projects.flat_map(|it| custom_intents(it)).collect();
         if intents.is_empty() {
@@ -139,7 +142,7 @@ impl Snapshot {
             description: server.entry.description.clone().unwrap_or_default(),
             capabilities: server.entry.capabilities.clone(),
             title: server.listing.greeting.title.clone(),
-            instructions: server.listing.greeting.instructions.clone(),
+            instructions: server.instructions().to_owned(),
             tools: self.tools[server.tools.clone()]
                 .iter()
                 .map(|listed| describe_tool(&server.entry, listed))

@@ -3,6 +3,7 @@
 mod index;
 mod names;
 mod policy;
+mod presented;
 mod snapshot;
 mod uris;
 mod view;
@@ -20,19 +21,19 @@ pub(crate) use uris::{Links, Owners};
 pub(crate) use view::View;
 
 use crate::backend::{Backends, Kind};
-use crate::services::Services;
+use crate::services::{Applied, Services};
 use crate::workspace::Viewer;
 
 pub(crate) struct Catalogue {
     pub services: Arc<Services>,
     pub backends: Arc<Backends>,
     /// The names of the router's own tools, which no backend's tool may take.
-    reserved_names: Vec<&'static str>,
+    reserved_names: fn(&Applied) -> Vec<&'static str>,
     latest: Mutex<Option<Arc<Snapshot>>>,
 }
 
 impl Catalogue {
-    pub fn new(backends: Arc<Backends>, reserved_names: Vec<&'static str>) -> Self {
+    pub fn new(backends: Arc<Backends>, reserved_names: fn(&Applied) -> Vec<&'static str>) -> Self {
         Self {
             services: backends.common.services.clone(),
             backends,
@@ -48,11 +49,12 @@ impl Catalogue {
         if let Some(current) = latest.as_ref().filter(|it| it.generation == generation) {
             return current.clone();
         }
+        let applied = self.services.applied();
         let snapshot = Snapshot::new(
             generation,
-            self.services.applied(),
+            applied.clone(),
             self.backends.enabled().to_vec(),
-            &self.reserved_names,
+            &(self.reserved_names)(&applied),
             latest.as_deref(),
         );
         latest.insert(Arc::new(snapshot)).clone()
@@ -65,7 +67,12 @@ impl Catalogue {
     /// Under the config in force, without a snapshot.
     pub fn policy(&self, viewer: &Viewer) -> Policy {
         let applied = self.services.applied();
-        Policy::new(&applied.config, &applied.projects, viewer, &self.services.environment)
+        Policy::new(
+            &applied.config,
+            &applied.projects,
+            viewer,
+            &self.services.environment,
+        )
     }
 
     /// Waits until none of the viewer's lists of this kind is on its way, or until the deadline.

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use mcp_router_config::{Entry, Environment, PROJECT_FILE, Profile, Project, Settings, ToolPatterns, UnknownProfile};
+use mcp_router_config::{
+    Entry, Environment, PROJECT_FILE, Profile, Project, Settings, ToolPatterns, UnknownProfile,
+};
 
 use crate::backend::Tool;
 use crate::workspace::Viewer;
@@ -122,10 +124,17 @@ impl Policy {
         let in_force = projects.iter().filter_map(|project| project.in_force());
         let of_projects: Vec<_> = in_force.flat_map(Settings::entries).collect();
         // In a window with several roots, a prefix belongs to the first project that has it.
-        let shadowed = of_projects.iter().enumerate().filter_map(|(position, &entry)| {
-            let mut earlier = of_projects[..position].iter().filter(|it| it.name != entry.name);
-            earlier.any(|it| it.shares_names_with(entry)).then_some(entry)
-        });
+        let shadowed = of_projects
+            .iter()
+            .enumerate()
+            .filter_map(|(position, &entry)| {
+                let mut earlier = of_projects[..position]
+                    .iter()
+                    .filter(|it| it.name != entry.name);
+                earlier
+                    .any(|it| it.shares_names_with(entry))
+                    .then_some(entry)
+            });
         let all = settings.entries().iter().chain(of_projects.iter().copied());
         let elsewhere = all.filter(is_elsewhere).chain(shadowed);
         Self {
@@ -153,8 +162,7 @@ impl Policy {
         if entry.project_folder().is_some_and(is_anothers) || self.elsewhere.contains(&entry.name) {
             return Some(Rule::Elsewhere);
         }
-        let (name, _) =
-            (self.profiles()).find(|(_, profile)| !entry.is_left_by(profile))?;
+        let (name, _) = (self.profiles()).find(|(_, profile)| !entry.is_left_by(profile))?;
         Some(Rule::Profile(name.as_str().into()))
     }
 
@@ -228,7 +236,8 @@ impl Policy {
         entry: &Entry,
         tool: &Tool,
     ) -> bool {
-        self.projects_in_force().any(|it| list(it).covers_beside(entry, &tool.name))
+        self.projects_in_force()
+            .any(|it| list(it).covers_beside(entry, &tool.name))
     }
 
     fn profiles(&self) -> impl Iterator<Item = (&String, &Profile)> {

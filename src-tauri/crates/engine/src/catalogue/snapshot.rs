@@ -8,6 +8,7 @@ use mcp_router_config::Entry;
 
 use super::index::LazyIndex;
 use super::policy::is_read_only;
+use super::presented::{holds_instructions, present};
 use super::{Access, ToolRef, free_name};
 use crate::backend::{Backend, Listing, Tool};
 use crate::services::Applied;
@@ -34,6 +35,18 @@ pub(crate) struct Server {
     pub entry: Arc<Entry>,
     pub listing: Arc<Listing>,
     pub tools: Range<usize>,
+    /// Its tools that wait for the user to accept them, by its own names.
+    pub held: Vec<Arc<str>>,
+    holds_instructions: bool,
+}
+
+impl Server {
+    pub fn instructions(&self) -> &str {
+        match self.holds_instructions {
+            true => "",
+            false => &self.listing.greeting.instructions,
+        }
+    }
 }
 
 pub(crate) struct ListedTool {
@@ -71,8 +84,13 @@ impl Snapshot {
                 {
                     continue;
                 }
-                let first_tool = tools.len();
-                for tool in &listing.tools.valid {
+                let (first_tool, mut held) = (tools.len(), Vec::new());
+                let record = backend.compare(&entry, &listing, false);
+                for own in &listing.tools.valid {
+                    let Some(tool) = &present(config, &entry, record.as_deref(), own) else {
+                        held.push(own.name.clone());
+                        continue;
+                    };
                     let for_everyone = Access::for_everyone(config, &entry, tool);
                     if for_everyone.is_hidden() {
                         continue;
@@ -80,7 +98,8 @@ impl Snapshot {
                     let shown = entry.shown_name(&tool.name);
                     // A host may have rules for the tool that has this name by right.
                     let is_usurped = shown != &*tool.name
-                        && (listing.tools.valid.iter()).any(|it| &*it.name == shown && entry.shown_name(shown) == shown);
+                        && (listing.tools.valid.iter())
+                            .any(|it| &*it.name == shown && entry.shown_name(shown) == shown);
                     let may_share = |holder: &ListedTool| {
                         let held_by = servers.get(holder.server).map_or(&entry, |it| &it.entry);
                         holder.names.server == backend.name && holder.names.tool == tool.name
@@ -88,7 +107,8 @@ impl Snapshot {
                     };
                     let is_free = |name: &str| {
                         let mut holders = by_name.get(name).into_iter().flatten();
-                        !(reserved_names.contains(&name) || is_usurped && name == entry.tool_name(shown))
+                        !(reserved_names.contains(&name)
+                            || is_usurped && name == entry.tool_name(shown))
                             && holders.all(|holder| may_share(&tools[*holder]))
                     };
                     let name: Arc<str> = free_name(&entry, shown, is_free).into();
@@ -103,15 +123,18 @@ impl Snapshot {
                         always_include: config.always_include.covers(&entry, &tool.name),
                         for_everyone,
                         read_only: is_read_only(&entry, tool),
-                        tool: match entry.overrides().get(&*tool.name) {
-                            Some(change) => Arc::new(tool.overridden(change)),
-                            None => tool.clone(),
-                        },
+                        tool: tool.clone(),
                     });
                 }
                 servers.push(Server {
                     backend: backend.clone(),
                     entry: entry.clone(),
+                    holds_instructions: holds_instructions(
+                        config,
+                        record.as_deref(),
+                        &listing.greeting.instructions,
+                    ),
+                    held,
                     listing,
                     tools: first_tool..tools.len(),
                 });

@@ -39,7 +39,12 @@ pub(crate) struct VisibleBackend {
 impl View {
     pub(super) fn new(snapshot: Arc<Snapshot>, viewer: Viewer, services: &Services) -> Self {
         let applied = &snapshot.applied;
-        let policy = Policy::new(&applied.config, &applied.projects, &viewer, &services.environment);
+        let policy = Policy::new(
+            &applied.config,
+            &applied.projects,
+            &viewer,
+            &services.environment,
+        );
         let backends: Vec<_> = (snapshot.backends.iter())
             .filter(|backend| policy.hides_server(&backend.entry()).is_none())
             .map(|backend| VisibleBackend {
@@ -87,15 +92,34 @@ impl View {
         (self.policy).narrow(listed.for_everyone.clone(), entry, &listed.tool, reach)
     }
 
+    /// Whether this name is that of a tool which waits for the user to accept it.
+    pub fn holds(&self, name: &str) -> bool {
+        (self.servers.iter().map(|it| self.server(*it))).any(|Server { entry, held, .. }| {
+            let names = held
+                .iter()
+                .flat_map(|tool| [&**tool, entry.shown_name(tool)]);
+            names
+                .into_iter()
+                .any(|it| it == name || entry.tool_name(it) == name)
+        })
+    }
+
     /// The tools that `alwaysInclude` covers, in the user's file or a project's.
     pub fn pinned(&self) -> Vec<usize> {
-        let projects_pin = (self.policy.projects_in_force()).any(|it| !it.always_include.is_empty());
+        let projects_pin =
+            (self.policy.projects_in_force()).any(|it| !it.always_include.is_empty());
         let is_pinned = |listed: &ListedTool| {
             let entry = &self.server(listed.server).entry;
             listed.always_include
-                || projects_pin && (self.policy).projects_cover(|it| &it.always_include, entry, &listed.tool)
+                || projects_pin
+                    && (self.policy).projects_cover(|it| &it.always_include, entry, &listed.tool)
         };
-        (self.tools.iter().copied().filter(|it| is_pinned(self.tool(*it)))).collect()
+        (self
+            .tools
+            .iter()
+            .copied()
+            .filter(|it| is_pinned(self.tool(*it))))
+        .collect()
     }
 
     /// Whether the router may name the tool to the model.

@@ -21,6 +21,22 @@ pub enum Request {
     Log { name: String, folder: PathBuf },
     /// Starts a backend as for a host in this folder. Answered with a `Result` of null.
     Start { name: String, folder: PathBuf },
+    /// Answered with a [`CallLog`]. With `follow`, calls are recorded for the next few seconds.
+    /// `after` pairs an engine's process with the last of its calls that is not wanted.
+    Calls {
+        follow: bool,
+        after: Vec<(u32, u32)>,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct CallLog {
+    /// The engine's process.
+    pub process: u32,
+    pub is_recording: bool,
+    pub calls: Vec<crate::RecentCall>,
 }
 
 /// The last lines that a backend printed, with known secrets masked.
@@ -35,9 +51,23 @@ pub struct LogTail {
 
 pub(crate) async fn answer(control: &Control, request: &Request) -> Json {
     match request {
+        Request::Calls { follow, after } => json(&calls(control, *follow, after)),
         Request::Reload => json(&control.reloader.reload().await),
         Request::Log { name, folder } => json(&log(control, name, folder).await),
         Request::Start { name, folder } => json(&start(control, name, folder).await),
+    }
+}
+
+fn calls(control: &Control, follow: bool, after: &[(u32, u32)]) -> CallLog {
+    let (recent, process) = (&control.hosts.dispatcher.recent, std::process::id());
+    if follow {
+        recent.follow();
+    }
+    let own = after.iter().find(|(engine, _)| *engine == process);
+    CallLog {
+        process,
+        is_recording: recent.is_on(),
+        calls: recent.since(own.map_or(0, |(_, last)| *last)),
     }
 }
 

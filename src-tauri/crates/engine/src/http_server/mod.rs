@@ -93,10 +93,15 @@ impl HttpServer {
 
 impl Served {
     /// A new host connection, which lasts until the link is dropped.
-    fn attach(&self) -> Link {
+    fn attach(&self, is_one_request: bool) -> Link {
+        let context = HostContext {
+            is_one_request,
+            over_http: true,
+            ..HostContext::default()
+        };
         let (near, far) = Link::pair();
         let hosts = self.hosts.clone();
-        tokio::spawn(async move { host::attach(&hosts, far, HostContext::default()).await });
+        tokio::spawn(async move { host::attach(&hosts, far, context).await });
         near
     }
 }

@@ -69,7 +69,7 @@ async fn receive(
 }
 
 async fn initialize(served: &Served, message: Message) -> Result<Response, Refusal> {
-    let (id, session) = served.sessions.open(|| served.attach())?;
+    let (id, session) = served.sessions.open(|| served.attach(false))?;
     let mut answer = match session.send(vec![message]).await? {
         Some(answers) => answers.into_responses().await,
         None => Vec::new(),

@@ -57,7 +57,7 @@ pub(super) async fn answer(
                 "Too many requests are under way",
             )
         })?,
-        link: served.attach(),
+        link: served.attach(true),
         lists_tools: method == "tools/list",
         served,
     };

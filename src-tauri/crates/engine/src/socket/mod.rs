@@ -26,7 +26,7 @@ pub use server::Listening;
 
 use crate::config_path::{PARENT_VARIABLE, name_for};
 pub use crate::control::command::Command;
-pub use crate::control::request::{LogTail, Request};
+pub use crate::control::request::{CallLog, LogTail, Request};
 
 /// The method of the first request. A release that changes a command's meaning changes this number,
 /// and an older shim that is refused runs a private engine.

@@ -6,8 +6,11 @@ use mcp_router_telemetry::CallOutcome;
 
 use super::own::{self, CALL_READ_TOOL, CALL_TOOL};
 use super::record::Record;
-use super::{Confirmations, ToolSession, consent, renewal, resolve, send, shape};
-use crate::backend::Caller;
+use super::{
+    Confirmations, KeptResults, RecentCalls, ToolSession, consent, renewal, resolve, results, send,
+    shape,
+};
+use crate::backend::{Caller, with_fixed_arguments};
 use crate::catalogue::{Access, ListedTool, Reach, Rule, View};
 use crate::plugins::{Chain, ToolCall};
 use crate::search::Search;
@@ -18,6 +21,8 @@ pub(crate) struct Dispatcher {
     pub search: Arc<Search>,
     /// `None` without an app to ask in.
     pub confirmations: Option<Confirmations>,
+    pub results: Arc<KeptResults>,
+    pub recent: Arc<RecentCalls>,
 }
 
 /// A call as it was asked for.
@@ -33,13 +38,30 @@ pub(crate) struct Call<'a> {
 impl Dispatcher {
     pub async fn answer(&self, call: Call<'_>) -> Outcome {
         renewal::renew_old_lists(call.session);
-        match own::named(&call.name) {
+        match own::named(&call.name, call.session) {
             Some(own) => (own.handler)(self, call).await,
             None => self.call(call, Reach::ByName).await,
         }
     }
 
-    pub(super) async fn call(&self, mut call: Call<'_>, reach: Reach) -> Outcome {
+    pub(super) async fn call(&self, call: Call<'_>, reach: Reach) -> Outcome {
+        self.recorded(call, |call| self.call_backend(call, reach))
+            .await
+    }
+
+    /// Shows the call among the recent ones, while the user has them recorded.
+    pub(super) async fn recorded<'a, Work: Future<Output = Outcome>>(
+        &self,
+        call: Call<'a>,
+        work: impl FnOnce(Call<'a>) -> Work,
+    ) -> Outcome {
+        let recording = self.recent.begin(&call);
+        let outcome = work(call).await;
+        recording.inspect(|recording| recording.end(&outcome));
+        outcome
+    }
+
+    async fn call_backend(&self, mut call: Call<'_>, reach: Reach) -> Outcome {
         let (view, tool) = match resolve::tool(call.session, &call.name).await {
             Ok(resolved) => resolved,
             Err(message) => return Ok(error_result(&message)),
@@ -51,6 +73,8 @@ impl Dispatcher {
                 "The arguments of {name} must be a JSON object."
             )));
         };
+        let change = (view.server(listed.server).entry.overrides()).get(&*listed.names.tool);
+        let arguments = with_fixed_arguments(arguments, change);
         let sent = ToolCall {
             host: view.viewer.label().to_owned(),
             tool: listed.names.clone(),
@@ -63,11 +87,14 @@ impl Dispatcher {
             Ok(()) => {
                 let mut params = call.rest.with("name", &listed.names.tool);
                 params.set_raw("arguments", record.call().arguments.clone());
-                send::call(call.caller, call.session, &view, listed, params).await
+                send::call(call.caller, call.session, &view, (listed, reach), params).await
             }
         };
-        let shaped = (answer.as_ref().ok())
-            .and_then(|result| shape::result(call.session, &view, &listed.names.server, result));
+        let shaped = answer.as_ref().ok().and_then(|result| {
+            let linked = shape::result(call.session, &view, &listed.names.server, result);
+            let whole = linked.as_ref().unwrap_or(result);
+            results::limit(&self.results, call.session, &view, listed, whole).or(linked)
+        });
         record.end(outcome, answer.as_ref().ok()).await;
         shaped.map_or(answer, Ok)
     }

@@ -153,6 +153,12 @@ fn present(session: &ToolSession, decision: &Decision, limit: usize) -> Json {
             }),
     );
     notes.extend(view.setup_note.clone());
+    // Even the name of a new tool is the server's text.
+    let holding = (view.servers.iter().map(|it| view.server(*it))).filter(|it| !it.held.is_empty());
+    notes.extend(holding.take(MAX_NAMED_AS_DOWN).map(|server| {
+        let (name, count) = (&server.entry.name, server.held.len());
+        format!("The server \"{name}\" has new or changed tools ({count}); each waits for the user to accept it.")
+    }));
     let best = found().take(RESULTS_WITH_SCHEMA).filter(|_| decision.fits);
     notes.extend(
         best.filter_map(|listed| session.instructions.take_due(view.server(listed.server))),

@@ -95,7 +95,7 @@ fn compose(view: &View) -> (String, HashSet<Arc<str>>) {
 }
 
 fn own_text(server: &Server) -> &str {
-    server.listing.greeting.instructions.trim()
+    server.instructions().trim()
 }
 
 pub(super) fn section(server: &Server) -> String {

@@ -144,7 +144,7 @@ impl ToolSession {
             self.search.services.status_changed();
         }
         if let Some(event) = set.event.clone().filter(|_| is_new) {
-            self.search.record(event);
+            self.search.record(&set.view, event);
         }
         (set.to_json(self), set.digest)
     }

@@ -53,8 +53,9 @@ pub(super) fn host_searches(view: &View) -> bool {
 
 pub(crate) fn size_of_list(view: &View) -> ListSize {
     let mode = Mode::of(view);
-    let room =
-        || (view.snapshot.applied.config.max_tools).saturating_sub(own::listed_in(mode).count());
+    let room = || {
+        (view.snapshot.applied.config.max_tools).saturating_sub(own::listed_in(mode, view).count())
+    };
     ListSize {
         cap: (mode == Mode::Routed).then(room),
         own_tokens: own::tokens(view, mode),

@@ -2,19 +2,22 @@
 
 use std::sync::LazyLock;
 
+use futures::FutureExt;
 use futures::future::BoxFuture;
 use mcp_router_routing::Outline;
 use serde_json::{Value, json};
 
 use super::find::{self, DEFAULT_LIMIT, MAX_LIMIT};
-use super::{Call, Dispatcher, Mode};
+use super::{Call, Dispatcher, Mode, ToolSession, results};
 use crate::catalogue::{BYTES_PER_TOKEN, Reach, View};
+use crate::services::Applied;
 use crate::wire::content::error_result;
 use crate::wire::{Object, Outcome};
 
 pub(crate) const FIND_TOOLS: &str = "find_tools";
 pub(crate) const CALL_TOOL: &str = "call_tool";
 pub(super) const CALL_READ_TOOL: &str = "call_read_tool";
+pub(super) const READ_RESULT: &str = "read_result";
 
 /// With more servers than this, the description only names them.
 const MAX_DESCRIBED_SERVERS: usize = 40;
@@ -22,61 +25,82 @@ const TOKENS_PER_DESCRIBED_SERVER: usize = 25;
 
 pub(super) struct OwnTool {
     pub name: &'static str,
-    listed_in: &'static [Mode],
+    is_listed: fn(Mode, &View) -> bool,
     /// From the mode, and the text of [`server_list`].
     pub definition: fn(Mode, &str) -> Value,
     pub handler: for<'a> fn(&'a Dispatcher, Call<'a>) -> BoxFuture<'a, Outcome>,
 }
 
-static TABLE: [OwnTool; 3] = [
+const TABLE_LEN: usize = 4;
+
+static TABLE: [OwnTool; TABLE_LEN] = [
     OwnTool {
         name: FIND_TOOLS,
-        listed_in: &[Mode::Routed, Mode::All],
+        is_listed: |mode, _| mode != Mode::Plain,
         definition: find_tools,
-        handler: |_, call| Box::pin(async move { Ok(find::answer(call).await) }),
+        handler: |dispatcher, call| {
+            Box::pin(dispatcher.recorded(call, |call| find::answer(call).map(Ok)))
+        },
     },
     OwnTool {
         name: CALL_TOOL,
-        listed_in: &[Mode::Routed],
+        is_listed: |mode, _| mode == Mode::Routed,
         definition: call_tool,
         handler: |dispatcher, call| Box::pin(call_named(dispatcher, call, Reach::ThroughRouter)),
     },
     OwnTool {
         name: CALL_READ_TOOL,
-        listed_in: &[Mode::Routed],
+        is_listed: |mode, _| mode == Mode::Routed,
         definition: call_read_tool,
         handler: |dispatcher, call| Box::pin(call_named(dispatcher, call, Reach::ReadOnly)),
     },
+    OwnTool {
+        name: READ_RESULT,
+        is_listed: |_, view| results::is_in_use(view),
+        definition: results::definition,
+        handler: |dispatcher, call| {
+            Box::pin(dispatcher.recorded(call, |call| {
+                results::read(&dispatcher.results, call).map(Ok)
+            }))
+        },
+    },
 ];
 
-pub(crate) fn own_names() -> Vec<&'static str> {
-    TABLE.iter().map(|tool| tool.name).collect()
+/// Where no result is limited, a server's tool may be called `read_result`, as it always could.
+pub(crate) fn own_names(applied: &Applied) -> Vec<&'static str> {
+    let limits = (applied.entries()).any(|entry| applied.config.result_limit_for(entry).is_some());
+    let names = TABLE.iter().map(|tool| tool.name);
+    names
+        .filter(|name| limits || *name != READ_RESULT)
+        .collect()
 }
 
-pub(super) fn named(name: &str) -> Option<&'static OwnTool> {
-    TABLE.iter().find(|tool| tool.name == name)
+pub(super) fn named(name: &str, session: &ToolSession) -> Option<&'static OwnTool> {
+    let own = TABLE.iter().find(|tool| tool.name == name);
+    own.filter(|_| name != READ_RESULT || session.view().named(name).is_none())
 }
 
-pub(super) fn listed_in(mode: Mode) -> impl Iterator<Item = &'static OwnTool> {
+pub(super) fn listed_in(mode: Mode, view: &View) -> impl Iterator<Item = &'static OwnTool> {
     TABLE
         .iter()
-        .filter(move |tool| tool.listed_in.contains(&mode))
+        .filter(move |tool| (tool.is_listed)(mode, view))
 }
 
 /// An estimate of what the listed ones cost the model.
 pub(super) fn tokens(view: &View, mode: Mode) -> usize {
-    fn fixed(mode: Mode) -> usize {
-        let definitions = listed_in(mode).map(|tool| (tool.definition)(mode, ""));
-        Value::from_iter(definitions).to_string().len() / BYTES_PER_TOKEN
-    }
-    static FIXED: LazyLock<[usize; 2]> = LazyLock::new(|| [Mode::Routed, Mode::All].map(fixed));
-    match mode {
-        Mode::Routed => {
-            FIXED[0] + view.servers.len().min(MAX_DESCRIBED_SERVERS) * TOKENS_PER_DESCRIBED_SERVER
-        }
-        Mode::All => FIXED[1],
-        Mode::Plain => 0,
-    }
+    static BYTES: LazyLock<[[usize; 2]; TABLE_LEN]> = LazyLock::new(|| {
+        let bytes = |tool: &OwnTool, mode| (tool.definition)(mode, "").to_string().len() + 1;
+        (TABLE.each_ref()).map(|tool| [Mode::Routed, Mode::All].map(|mode| bytes(tool, mode)))
+    });
+    let listed = (TABLE.iter().zip(&*BYTES)).filter(|(tool, _)| (tool.is_listed)(mode, view));
+    let bytes: usize = listed
+        .map(|(_, bytes)| bytes[usize::from(mode != Mode::Routed)])
+        .sum();
+    let described = match mode {
+        Mode::Routed => view.servers.len().min(MAX_DESCRIBED_SERVERS),
+        _ => 0,
+    };
+    bytes / BYTES_PER_TOKEN + described * TOKENS_PER_DESCRIBED_SERVER
 }
 
 /// The servers, for the description of `find_tools`. With an outline, each has a summary.
@@ -165,14 +189,14 @@ async fn call_named(dispatcher: &Dispatcher, call: Call<'_>, reach: Reach) -> Ou
         )));
     };
     let arguments = wrapped.take("arguments");
-    dispatcher
-        .call(
-            Call {
-                name,
-                arguments,
-                ..call
-            },
-            reach,
-        )
-        .await
+    let call = Call {
+        name,
+        arguments,
+        ..call
+    };
+    // A host that never fetches a changed list has no other way to it.
+    match named(&call.name, call.session).filter(|own| own.name == READ_RESULT) {
+        Some(own) => (own.handler)(dispatcher, call).await,
+        None => dispatcher.call(call, reach).await,
+    }
 }

@@ -19,6 +19,7 @@ pub(super) struct Record<'a> {
     began: Instant,
     offered: bool,
     rank: Option<u32>,
+    profiles: Arc<[String]>,
 }
 
 impl<'a> Record<'a> {
@@ -36,6 +37,7 @@ impl<'a> Record<'a> {
             began: Instant::now(),
             offered: offered || view.viewer.is_user(),
             rank,
+            profiles: view.policy.profile_names.clone(),
         }
     }
 
@@ -65,7 +67,7 @@ impl<'a> Record<'a> {
         if outcome != CallOutcome::Refused {
             self.search.usage.count(&call.tool.name, time);
         }
-        self.search.recorder.record(CallEvent {
+        let event = CallEvent {
             time,
             host: call.host.clone(),
             server: call.tool.server.to_string(),
@@ -76,7 +78,8 @@ impl<'a> Record<'a> {
             result_bytes: result_bytes as u64,
             rank: self.rank,
             offered: self.offered,
-        });
+        };
+        (self.search.recorder).record_under(self.profiles.clone(), event);
         Some(call)
     }
 }

@@ -71,14 +71,27 @@ fn hidden_message(view: &View, name: &str) -> Option<String> {
     if view.policy.unknown_profile().is_some() {
         return view.setup_note.clone();
     }
+    if view.holds(name) && view.resolve(name).is_none() {
+        return Some(held_message(name));
+    }
     view.snapshot.backends.iter().find_map(|backend| {
         let (entry, listing) = (backend.entry(), backend.listing(&view.viewer)?);
-        let tool = (listing.tools.valid.iter()).find(|tool| entry.tool_name(&tool.name) == name)?;
+        let tool = (listing.tools.valid.iter()).find(|tool| {
+            [&*tool.name, entry.shown_name(&tool.name)]
+                .iter()
+                .any(|it| entry.tool_name(it) == name)
+        })?;
         match view.policy.access(&entry, tool, Reach::ByName) {
             Access::Hidden(rule) if rule != Rule::Elsewhere => Some(refusal(name, &rule)),
             _ => None,
         }
     })
+}
+
+pub(super) fn held_message(name: &str) -> String {
+    format!(
+        "{name} is new or has changed, and waits for the user to accept it, so it was not called. Tell the user, who can look at it in the MCP Router window or with `mcp-router changes`; the decision is theirs alone."
+    )
 }
 
 fn unknown_message(view: &View, name: &str) -> String {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use mcp_router_telemetry::CallOutcome;
 
 use super::ToolSession;
-use super::resolve::down_message;
+use super::dispatch::refusal;
+use super::resolve::{down_message, held_message};
 use crate::backend::{Caller, Failure};
-use crate::catalogue::{ListedTool, View};
+use crate::catalogue::{Access, ListedTool, Reach, View};
 use crate::wire::content::{error_result, is_error};
 use crate::wire::{Object, Outcome};
 
@@ -15,7 +16,7 @@ pub(super) async fn call(
     caller: &Arc<dyn Caller>,
     session: &ToolSession,
     view: &View,
-    listed: &ListedTool,
+    (listed, reach): (&ListedTool, Reach),
     mut params: Object,
 ) -> (CallOutcome, Outcome) {
     let (server, name) = (view.server(listed.server), &listed.names.server);
@@ -38,6 +39,11 @@ pub(super) async fn call(
             },
         }
     };
+    if *session.search.services.generation.borrow() != view.snapshot.generation
+        && let Some(message) = refusal_by_now(&session.view(), view, listed, reach)
+    {
+        return (CallOutcome::Refused, Ok(error_result(&message)));
+    }
     let lost = |cause: &Failure| {
         Ok(error_result(&format!(
             "The server \"{name}\" did not finish the call, which may have run and was not repeated: {cause}"
@@ -53,5 +59,25 @@ pub(super) async fn call(
             let text = format!("The server \"{name}\" did not run the call: {cause}");
             (CallOutcome::Failed, Ok(error_result(&text)))
         }
+    }
+}
+
+/// The call was judged by a list from the disk, and the server that has just started may have another.
+fn refusal_by_now(now: &View, before: &View, listed: &ListedTool, reach: Reach) -> Option<String> {
+    let name = &listed.names.name;
+    let Some(tool) = now.named(name) else {
+        return now.holds(name).then(|| held_message(name));
+    };
+    let was_allowed = || {
+        before
+            .named(name)
+            .is_some_and(|it| before.access(it, reach) == Access::Allowed)
+    };
+    match now.access(tool, reach) {
+        Access::Hidden(rule) => Some(refusal(name, &rule)),
+        Access::AskFirst(_) if was_allowed() && !now.viewer.is_user() => Some(format!(
+            "{name} has just changed, and now needs the user's consent. It was not called; call it again."
+        )),
+        _ => None,
     }
 }

@@ -22,6 +22,8 @@ pub(crate) struct ToolSession {
     pub listed: Listed,
     pub instructions: Instructions,
     pub links: Mutex<Links>,
+    /// The connection that may read on in its results. Requests that have none share them.
+    pub results_owner: Option<u64>,
     /// When the ages of its backends' lists were last looked at.
     pub(super) ages_checked: Mutex<Option<Instant>>,
     viewer: Mutex<(Viewer, Option<Arc<View>>)>,
@@ -35,6 +37,7 @@ impl ToolSession {
             listed: Listed::new(search),
             instructions: Instructions::default(),
             links: Mutex::default(),
+            results_owner: viewer.connection,
             ages_checked: Mutex::default(),
             viewer: Mutex::new((viewer, None)),
         }

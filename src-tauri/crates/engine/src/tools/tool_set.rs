@@ -40,7 +40,7 @@ impl ToolSet {
             Mode::Plain => String::new(),
         };
         let mut digest = DefaultHasher::new();
-        (mode, &server_list).hash(&mut digest);
+        (mode, &server_list, own::listed_in(mode, &view).count()).hash(&mut digest);
         for listed in tools.iter().map(|tool| view.tool(*tool)) {
             (&listed.names.name, listed.tool.digest).hash(&mut digest);
         }
@@ -60,7 +60,7 @@ impl ToolSet {
 
     pub fn to_json(&self, session: &ToolSession) -> Json {
         let (view, mode) = (&self.view, self.mode);
-        let own = own::listed_in(mode)
+        let own = own::listed_in(mode, view)
             .map(|tool| wire::json(&(tool.definition)(mode, &self.server_list)));
         // With every tool at hand the model never searches, so instructions have to come with the tools.
         let mut unsaid = match mode {

@@ -15,7 +15,8 @@ pub fn check(
     keyring: &Keyring,
 ) -> (Vec<Finding>, Option<String>) {
     let enabled = settings.entries().iter().filter(|entry| entry.enabled);
-    let names: BTreeSet<_> = enabled.flat_map(|entry| entry.secret_names()).collect();
+    let mut names: BTreeSet<_> = enabled.flat_map(|entry| entry.secret_names()).collect();
+    names.extend(settings.otlp().iter().flat_map(|otlp| otlp.secret_names()));
     let store = settings.secret_store();
     let title = if store.is_some() {
         "secretStore"

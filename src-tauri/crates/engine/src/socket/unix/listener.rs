@@ -15,7 +15,7 @@ use tokio::net::UnixListener;
 use tokio::sync::Notify;
 use tokio::task::spawn_blocking;
 
-use super::{Halves, created, lock_path, own_file, spare_folder, temporary_folder};
+use super::{Halves, created, lock_path, own_file, socket_folder, spare_folder};
 use crate::socket::EngineLock;
 
 /// For a cleaner to finish: it deletes the files one by one, and then their folder.
@@ -37,7 +37,7 @@ impl Listener {
             watcher: watch(&lock.name, &deleted),
             deleted,
             spare: Socket::bind_spare(&lock.name),
-            socket: Socket::bind(temporary_folder(), &lock.name)?,
+            socket: Socket::bind(socket_folder(), &lock.name)?,
             lock,
         };
         // The lock may have gone before it was watched.
@@ -82,7 +82,7 @@ impl Listener {
             self.spare = Socket::bind_spare(&name);
         }
         if !self.socket.is_in_place() {
-            self.socket = Socket::bind(temporary_folder(), &name)?;
+            self.socket = Socket::bind(socket_folder(), &name)?;
         }
         Ok(())
     }
@@ -90,7 +90,7 @@ impl Listener {
 
 /// Fires `deleted` when the engine's files in the temporary folder go, or the folder itself.
 fn watch(name: &str, deleted: &Arc<Notify>) -> Option<RecommendedWatcher> {
-    let (folder, deleted) = (temporary_folder(), deleted.clone());
+    let (folder, deleted) = (socket_folder(), deleted.clone());
     let stems = [Some(name.into()), folder.file_stem().map(OsString::from)];
     let is_ours = move |path: &PathBuf| stems.contains(&path.file_stem().map(OsString::from));
     let on_event = move |event: notify::Result<Event>| {

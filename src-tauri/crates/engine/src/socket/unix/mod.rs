@@ -15,13 +15,10 @@ use mcp_router_config::Paths;
 use tokio::net::UnixStream;
 use tokio::net::unix::{OwnedReadHalf, OwnedWriteHalf};
 
+use crate::config_path::socket_folder;
 pub(super) use listener::Listener;
 
 type Halves = (OwnedReadHalf, OwnedWriteHalf);
-
-fn temporary_folder() -> PathBuf {
-    format!("/tmp/mcp-router-{}", rustix::process::geteuid().as_raw()).into()
-}
 
 fn spare_folder() -> io::Result<PathBuf> {
     let paths = Paths::discover(None).map_err(io::Error::other)?;
@@ -47,7 +44,7 @@ fn own_file(folder: PathBuf, name: &str, extension: &str) -> io::Result<PathBuf>
 }
 
 pub(super) fn lock_path(name: &str) -> io::Result<PathBuf> {
-    own_file(created(temporary_folder())?, name, "lock")
+    own_file(created(socket_folder())?, name, "lock")
 }
 
 /// Makes the folder only for an engine that is about to listen.
@@ -65,7 +62,7 @@ pub(super) fn spare_socket_answers(name: &str) -> bool {
 
 pub(super) async fn connect(name: &str) -> io::Result<Halves> {
     let connect_in = async |folder| UnixStream::connect(own_file(folder, name, "sock")?).await;
-    let stream = match connect_in(temporary_folder()).await {
+    let stream = match connect_in(socket_folder()).await {
         Ok(stream) => stream,
         Err(error) => {
             let spare = async { connect_in(spare_folder()?).await };

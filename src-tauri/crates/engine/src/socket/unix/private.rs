@@ -1,4 +1,4 @@
-//! The socket on which a private engine gives out its servers' logs, which never touch the disk.
+//! The socket on which a private engine gives out its servers' logs and its recent calls, which never touch the disk.
 //!
 //! Each engine takes the first free one of a few names, so those of killed engines cannot pile up.
 
@@ -64,14 +64,17 @@ async fn answer(control: &Control, mut link: Link) -> Option<()> {
     let Message::Request { id, params, .. } = link.incoming.recv().await?.message else {
         return None;
     };
-    let asked @ Request::Log { .. } = serde_json::from_str(params?.get()).ok()? else {
+    let asked @ (Request::Log { .. } | Request::Calls { .. }) =
+        serde_json::from_str(params?.get()).ok()?
+    else {
         return None;
     };
     let response = Message::response(id, Ok(request::answer(control, &asked).await));
     link.outgoing.send(response.into()).await.ok()
 }
 
-/// The answers of the private engines that run on this config file. They take only [`Request::Log`].
+/// The answers of the private engines that run on this config file. They take only
+/// [`Request::Log`] and [`Request::Calls`].
 pub async fn ask_private_engines(config_file: &Path, request: &Request) -> Vec<Json> {
     let name = name_for(config_file);
     let ask = async |slot| {

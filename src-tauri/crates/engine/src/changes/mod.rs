@@ -1,0 +1,117 @@
+//! Which meanings of each tool the user has accepted, and which wait for them.
+
+mod difference;
+mod file;
+mod meaning;
+mod records;
+
+use std::sync::Arc;
+
+use mcp_router_config::{ChangePolicy, Entry};
+use parking_lot::Mutex;
+
+pub use difference::{ChangedPart, ToolChange, Words, WordsKind};
+pub use file::ToolChanges;
+pub(crate) use meaning::Digest;
+pub(crate) use records::{Record, Seen, Standing};
+
+use crate::services::Services;
+use records::{Records, Sighting};
+
+/// One engine's copy of the records. What it sees holds at once, and reaches the disk soon after.
+pub(crate) struct ChangeWatch {
+    services: Arc<Services>,
+    file: ToolChanges,
+    state: Mutex<State>,
+    syncing: Mutex<()>,
+}
+
+#[derive(Default)]
+struct State {
+    records: Records,
+    unsaved: Vec<Arc<Sighting>>,
+}
+
+impl ChangeWatch {
+    pub fn new(services: &Arc<Services>) -> Arc<Self> {
+        Arc::new(Self {
+            file: ToolChanges::new(&services.paths),
+            services: services.clone(),
+            state: Mutex::default(),
+            syncing: Mutex::default(),
+        })
+    }
+
+    /// Compares a list with what was accepted. `None` if all of it is trusted.
+    ///
+    /// A list that `is_fresh` has just come from the server, and so replaces or withdraws what waits.
+    pub fn notice<'a>(
+        self: &Arc<Self>,
+        entry: &Entry,
+        instructions: &str,
+        tools: impl Iterator<Item = Seen<'a>> + Clone,
+        is_fresh: bool,
+    ) -> Option<Arc<Record>> {
+        if self.services.applied().config.tool_changes() == ChangePolicy::Off {
+            return None;
+        }
+        let instructions = meaning::as_definition(instructions);
+        let items = || {
+            let own = instructions.iter().map(|(digest, definition)| Seen {
+                name: records::INSTRUCTIONS,
+                digest: *digest,
+                definition,
+            });
+            own.chain(tools.clone().map(|seen| Seen { ..seen }))
+        };
+        let mut state = self.state.lock();
+        if state.records.would_change(entry, items(), is_fresh) {
+            let sighting = Arc::new(Sighting::new(entry, items(), is_fresh));
+            state.records.take_in(&sighting);
+            state.unsaved.push(sighting);
+            let (this, services) = (self.clone(), &self.services);
+            let save = move || this.sync().then(|| this.services.lists_changed());
+            (services.background).spawn_blocking_on(save, &services.runtime);
+        }
+        state.records.of(entry).cloned()
+    }
+
+    /// Saves what this engine has seen, and takes in what others saw or the user accepted. Returns
+    /// whether that made a difference here. Blocks on the disk.
+    pub fn sync(&self) -> bool {
+        let _syncing = self.syncing.lock();
+        let sightings = self.state.lock().unsaved.clone();
+        let mut records = match self.file.add(&sightings, &self.services.redactor) {
+            Ok(records) => records,
+            Err(error) => {
+                tracing::warn!("changes to tools will be forgotten at the next start: {error}");
+                return false;
+            }
+        };
+        let mut state = self.state.lock();
+        state.unsaved.drain(..sightings.len());
+        (state.unsaved.iter()).for_each(|later| records.take_in(later));
+        let differs = std::mem::replace(&mut state.records, records) != state.records;
+        drop(state);
+        if !sightings.is_empty() {
+            self.services.status_changed();
+        }
+        differs
+    }
+
+    /// How many changes of these servers wait.
+    pub fn count<'a>(&self, entries: impl Iterator<Item = &'a Entry>) -> usize {
+        let records = &self.state.lock().records;
+        let waiting = entries.filter_map(|entry| Some(records.of(entry)?.waiting.len()));
+        waiting.sum()
+    }
+}
+
+impl Record {
+    pub fn standing_of_instructions(&self, text: &str) -> Standing {
+        let digest = meaning::as_definition(text).map(|(digest, _)| digest);
+        digest.map_or(Standing::Accepted, |it| {
+            self.standing_of(records::INSTRUCTIONS, it)
+        })
+    }
+}
