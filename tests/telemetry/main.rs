@@ -2,10 +2,12 @@
 
 mod built_in_plugins;
 mod calls;
+mod collector;
 mod command;
 mod decisions;
 mod fallbacks;
 mod library;
+mod otlp;
 mod plugin_rules;
 mod privacy;
 mod router_model;

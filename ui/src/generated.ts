@@ -8,7 +8,11 @@ searchingHosts: Array<string>,
 /**
  * By server, the missed tools that are in `alwaysInclude` by now.
  */
-alwaysIncluded: { [key in string]: Array<string> }, };
+alwaysIncluded: { [key in string]: Array<string> }, 
+/**
+ * For each server of router.json, the `resultLimit` that applies, if any.
+ */
+resultLimits: { [key in string]: number | null }, };
 
 export type Advice = { "kind": "routerModelFails", timeouts: number, errors: number, asked: number, longerTimeoutMs: number | null, } | { "kind": "pickedServersFail", failures: number, routed: number, 
 /**
@@ -52,7 +56,8 @@ prefix: string | null, };
 export type BackendError = { 
 /**
  * The code of a config or remote error, or `spawn_failed`, `exited`, `start_timeout`,
- * `handshake_failed`, `list_failed`, `stopped`, `unknown_backend` or `backend_disabled`.
+ * `handshake_failed`, `list_failed`, `stopped`, `unknown_backend`, `backend_disabled`,
+ * `sandbox_refused` or `sandbox_unavailable`.
  */
 code: string, message: string, 
 /**
@@ -80,6 +85,11 @@ error: BackendError | null,
  */
 warnings: Array<string>, };
 
+/**
+ * What one tool has returned, before any `resultLimit` cut it.
+ */
+export type BigResults = { server: string, tool: string, calls: number, largestBytes: number, totalBytes: number, };
+
 export type Bookmark = { term: string, cursor: string | null, };
 
 export type CallFigures = { count: number, errors: number, 
@@ -92,10 +102,33 @@ misses: number,
  */
 latency: Percentiles | null, };
 
+export type CallNews = { 
+/**
+ * The id of the oldest call that is still kept.
+ */
+oldest: number | null, calls: Array<RecentCall>, };
+
+export type CallState = "running" | "ok" | "error" | "cancelled";
+
 /**
  * The calls to one tool after a decision.
  */
 export type CallsAfter = { server: string, tool: string, count: number, errors: number, rank: number | null, missed: boolean, };
+
+/**
+ * What happens when a server changes a tool, or adds one.
+ */
+export type ChangePolicy = "notify" | "hold" | "off";
+
+export type ChangedPart = { 
+/**
+ * `description`, `inputSchema`, `outputSchema` or `readOnlyHint`.
+ */
+name: string, 
+/**
+ * All of its text, with invisible characters spelt out.
+ */
+words: Array<Words>, };
 
 export type ChartFilter = { range: ChartRange, host: string | null, 
 /**
@@ -212,7 +245,15 @@ redirectUri: string | null, },
 /**
  * Another name, another description or fixed arguments, by the server's own name for the tool.
  */
-tools: { [key in string]: ToolOverride }, };
+tools: { [key in string]: ToolOverride }, 
+/**
+ * In the place of the resultLimit at the top. 0 is none.
+ */
+resultLimit: number | null, 
+/**
+ * Confine the server to the system, its own runtime, and the folders listed here.
+ */
+sandbox: Sandbox | null, };
 
 /**
  * A server's form, as the user saves it.
@@ -463,7 +504,7 @@ obstacles: Array<string>, };
  */
 export type Offers = { 
 /**
- * The best first.
+ * Those whose ID has every word come first, then those that can be added, each by rank.
  */
 offers: Array<Offer>, 
 /**
@@ -475,6 +516,22 @@ unreadable: number,
  */
 next: Array<Bookmark>, };
 
+export type OpenProject = { review: ProjectReview, 
+/**
+ * Those in force, each by its [`full_name`](mcp_router_config::ReviewedServer::full_name).
+ */
+servers: Array<BackendStatus>, };
+
+export type OtlpSettings = { 
+/**
+ * The base address for OTLP over HTTP, such as http://localhost:4318.
+ */
+endpoint: string, 
+/**
+ * Sent with each export. A value may hold ${keyring:NAME} or ${env:NAME}.
+ */
+headers: { [key in string]: string }, };
+
 /**
  * A [`Dashboard`], with the figures that it has no place for.
  */
@@ -482,7 +539,15 @@ export type Overview = { dashboard: Dashboard, stopped: Array<StoppedCalls>,
 /**
  * How many of the router model's time-outs came under a shorter limit than the present one.
  */
-earlierTimeouts: number, };
+earlierTimeouts: number, 
+/**
+ * Every profile in the history.
+ */
+knownProfiles: Array<string>, 
+/**
+ * The few tools with the largest results, largest first.
+ */
+bigResults: Array<BigResults>, };
 
 /**
  * Milliseconds, by nearest rank: each is a time that was really measured.
@@ -510,7 +575,7 @@ export type Place = "configFolder" | "logFolder" | "getNode" | "getUv" | "getDoc
  */
 export type PlainToken = { 
 /**
- * None for the API key of the encoder or the router model.
+ * None for the encoder, the router model and the collector.
  */
 backend: string | null, token: Token, };
 
@@ -598,6 +663,43 @@ workspaces: Array<string>, };
  */
 export type ProfileEffect = { profile: string, hidesServer: boolean, hides: Array<string>, asksAbout: Array<string>, };
 
+export type ProfileForm = { name: string, 
+/**
+ * Its name so far. `None` for a new profile.
+ */
+replaces: string | null, 
+/**
+ * Only the keys that change. `null` removes one.
+ */
+changes: { [key in string]: JsonValue }, };
+
+/**
+ * The file is a stranger's, so characters that would hide or reorder text are spelt out in all of it.
+ */
+export type ProjectReview = { folder: string, state: ProjectState, 
+/**
+ * Stands for these very contents.
+ */
+digest: string, servers: Array<ReviewedServer>, 
+/**
+ * The keyring's secrets that its servers get.
+ */
+secrets: Array<string>, 
+/**
+ * The environment variables that its servers get.
+ */
+variables: Array<string>, 
+/**
+ * One line for each key that has rules.
+ */
+rules: Array<string>, 
+/**
+ * The lines that differ from the file that was allowed, each after a `+`, a `-` or a space.
+ */
+difference: Array<string>, problems: Array<Problem>, };
+
+export type ProjectState = "allowed" | "waiting" | "changed" | "denied" | "broken";
+
 export type RateLimits = { 
 /**
  * Calls a minute, for each tool.
@@ -613,18 +715,56 @@ limits: { [key in string]: number }, };
  */
 export type Reach = "routed" | "routedNeedlessly" | "routedOnceMany" | "listedEverything";
 
+export type RecentCall = { 
+/**
+ * Higher for a later call of the same engine.
+ */
+id: number, time: string, host: string, workspace: string | null, 
+/**
+ * As the host called it.
+ */
+name: string, 
+/**
+ * `None` for a tool of the router's own, or an unknown one.
+ */
+server: string | null, 
+/**
+ * JSON as the host sent it, with known secrets masked, and cut at 32 KiB.
+ */
+arguments: string, argumentsAreCut: boolean, state: CallState, 
+/**
+ * The same for what the host was answered.
+ */
+result: string, resultBytes: number, durationMs: number, };
+
 export type RecentDecision = { id: number, event: RoutingEvent, 
 /**
  * What the same host called before its next decision, in the order of first use.
  */
 calls: Array<CallsAfter>, };
 
+export type Recording = "off" | "on" | "followed";
+
 /**
  * The only changes that this window can make to router.json.
  */
-export type Remedy = { "kind": "record" } | { "kind": "routerTimeout", ms: number, } | { "kind": "threshold", servers: number, } | { "kind": "switchOff", server: string, } | { "kind": "alwaysInclude", server: string, tool: string, };
+export type Remedy = { "kind": "record" } | { "kind": "routerTimeout", ms: number, } | { "kind": "threshold", servers: number, } | { "kind": "switchOff", server: string, } | { "kind": "alwaysInclude", server: string, tool: string, } | { "kind": "limitResults", server: string, bytes: number, };
 
 export type RemoteKind = "http" | "sse" | "auto";
+
+export type ReviewedServer = { name: string, 
+/**
+ * Its name in the engine and in the history, which no other project's server has.
+ */
+fullName: string, prefix: string, isHosted: boolean, 
+/**
+ * The command line, or the address.
+ */
+target: string, 
+/**
+ * Every other key of its entry, one line each.
+ */
+details: Array<string>, };
 
 export type RouterModel = { baseUrl: string, model: string, 
 /**
@@ -711,6 +851,23 @@ tokensAvailable: number,
 topTools: Array<string>, };
 
 /**
+ * Confines the server to the system, its own runtime, and these folders.
+ */
+export type Sandbox = { 
+/**
+ * Folders or files that it may read and change.
+ */
+write: Array<string>, 
+/**
+ * Folders or files that it may read.
+ */
+read: Array<string>, 
+/**
+ * false takes away the network, this computer's own ports included.
+ */
+network: boolean, };
+
+/**
  * Either "file" with "passphraseEnv", or "command".
  */
 export type SecretStore = { 
@@ -741,7 +898,7 @@ tools: Array<ToolCalls>, };
 /**
  * All that router.json says.
  */
-export type Settings = { entries: Array<Entry>, switchedOff: SwitchedOff, 
+export type Settings = { entries: Array<Entry>, otlp: OtlpSettings | null, switchedOff: SwitchedOff, 
 /**
  * The valid entries, enabled or not, in the file's order.
  */
@@ -819,9 +976,21 @@ profiles: { [key in string]: Profile },
  */
 activeProfile: string | null, 
 /**
+ * What happens when a server changes a tool, or adds one.
+ */
+toolChanges: ChangePolicy, 
+/**
+ * A result with more bytes of text reaches the model as its beginning, and it can read on. None where absent.
+ */
+resultLimit: number | null, 
+/**
  * The base address of the MCP Registry that is searched for servers. The official one where absent.
  */
 registry: string | null, 
+/**
+ * Whether the app raises a desktop notice when a server keeps failing or needs a sign-in. On where absent.
+ */
+notifications: boolean | null, 
 /**
  * Where secrets and sign-ins are kept. The OS keyring where absent.
  */
@@ -829,7 +998,7 @@ secretStore: SecretStore | null, };
 
 export type Severity = "error" | "warning";
 
-export type Snapshot = { status: Status, 
+export type Snapshot = { status: Status, projects: Array<OpenProject>, 
 /**
  * The settings in force, which are the last good ones while router.json is broken.
  */
@@ -849,7 +1018,15 @@ undo: UndoStep | null,
 /**
  * Entries of router.json that are not valid, and so are missing from the config.
  */
-invalidEntries: Array<string>, plainTokens: Array<PlainToken>, foreignVariables: Array<ForeignVariable>, secrets: Array<SecretUse>, startAtLogin: boolean, home: string, };
+invalidEntries: Array<string>, plainTokens: Array<PlainToken>, foreignVariables: Array<ForeignVariable>, secrets: Array<SecretUse>, 
+/**
+ * Why the export to `telemetry.otlp` fails.
+ */
+otlpTrouble: string | null, 
+/**
+ * How many changes to tools wait for the user.
+ */
+waitingChanges: number, recording: Recording, startAtLogin: boolean, home: string, };
 
 /**
  * Everything that a user may want to know at a glance.
@@ -938,6 +1115,33 @@ placeholder: boolean, };
 
 export type ToolCalls = { tool: string, calls: CallFigures, };
 
+export type ToolChange = { server: string, 
+/**
+ * As its server names it. `None` for the server's instructions.
+ */
+tool: string | null, 
+/**
+ * The same for the user to read.
+ */
+label: string, 
+/**
+ * Stands for this very wording.
+ */
+id: string, isNew: boolean, parts: Array<ChangedPart>, };
+
+/**
+ * A field that is `None` stays as it is written, and an empty one is removed.
+ */
+export type ToolForm = { server: string, 
+/**
+ * The server's own name for it.
+ */
+tool: string, name: string | null, description: string | null, 
+/**
+ * A JSON object as text, since JavaScript would round a large number.
+ */
+arguments: string | null, };
+
 export type ToolInfo = { 
 /**
  * The name that hosts see.
@@ -1010,3 +1214,7 @@ unpinned: boolean,
 missingRunner: string | null, recipe: unknown, };
 
 export type WayKind = "npm" | "pypi" | "oci" | "hosted";
+
+export type Words = { kind: WordsKind, text: string, };
+
+export type WordsKind = "same" | "removed" | "added";

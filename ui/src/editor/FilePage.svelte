@@ -101,6 +101,12 @@
     </Notice>
   {/if}
 
+  {#if app.snapshot.otlpTrouble}
+    <Notice tone="warning" title="The export to your collector fails">
+      Check “telemetry.otlp”: {app.snapshot.otlpTrouble}
+    </Notice>
+  {/if}
+
   {#if !draft.unsaved}<ForeignVariableNotice />{/if}
 
   <div class="frame">

@@ -6,8 +6,10 @@
   import Button from "../components/Button.svelte";
   import Notice from "../components/Notice.svelte";
   import type { PlainToken } from "../generated";
+  import { secretStore } from "./store";
 
   const { server, found }: { server: string | null; found: PlainToken[] } = $props();
+  const { name: store, isReadOnly } = $derived(secretStore());
   const tokens = $derived(found.map(({ token }) => token));
 
   function move() {
@@ -16,7 +18,10 @@
   }
 </script>
 
-<Notice tone="warning" title="{server ?? 'A routing model'} has a token in plain text">
+<Notice tone="warning" title="{server ?? 'A setting'} has a token in plain text">
   Any program that reads router.json can see {list(tokens.map((token) => token.label))}.
-  {#snippet actions()}<Button onclick={move}>Move to keyring</Button>{/snippet}
+  {#if isReadOnly}Put it into {store}, and name it as {"${keyring:NAME}"}.{/if}
+  {#snippet actions()}
+    {#if !isReadOnly}<Button onclick={move}>Move to {store.replace("the ", "")}</Button>{/if}
+  {/snippet}
 </Notice>

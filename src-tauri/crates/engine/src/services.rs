@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use mcp_router_config::{Entry, Environment, Keyring, Paths, Problem, Project, Redactor, Settings};
+use mcp_router_otlp::Exporter;
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
 use tokio::sync::watch;
@@ -46,6 +47,7 @@ pub(crate) struct Services {
     pub environment: Environment,
     pub keyring: Keyring,
     pub redactor: Redactor,
+    pub otlp: Exporter,
     pub runtime: Handle,
     /// The tasks that a shutdown waits for.
     pub background: TaskTracker,
@@ -67,9 +69,11 @@ impl Services {
             child_environment: environment.clone(),
             secrets_revision: 0,
         };
+        let changes = watch::Sender::new(());
         Self {
             keyring: Keyring::with_environment(&paths, environment.clone()),
             redactor: Redactor::default(),
+            otlp: Exporter::new(changes.clone()),
             runtime: Handle::current(),
             background: TaskTracker::new(),
             closing: CancellationToken::new(),
@@ -77,7 +81,7 @@ impl Services {
             config_problems: Mutex::default(),
             open_folders: OpenFolders::default(),
             generation: watch::Sender::new(0),
-            changes: watch::Sender::new(()),
+            changes,
             paths,
             environment,
         }

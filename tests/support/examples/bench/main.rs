@@ -3,7 +3,9 @@
 //! The client and the server do next to nothing, so the ratios are harsher than with real ones:
 //! read them together with the time added. The encoder is off.
 
+mod export;
 mod fleet;
+mod sandbox;
 mod wire;
 
 use std::thread::sleep;
@@ -12,6 +14,7 @@ use std::time::{Duration, Instant};
 use clap::Parser;
 use mcp_router_testkit::{median, procfs};
 
+use crate::export::Export;
 use crate::fleet::Fleet;
 use crate::wire::{Connection, milliseconds_since};
 
@@ -25,6 +28,9 @@ struct Options {
     /// Each round takes every route in turn, so that a drift in the machine's speed hits all alike
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
+    /// Measure what a sandbox adds instead
+    #[arg(long)]
+    sandbox: bool,
 }
 
 /// The cells of one size of setup, each with the label of its row.
@@ -38,10 +44,24 @@ impl Column {
 }
 
 fn main() {
+    if let Options {
+        sandbox: true,
+        rounds,
+        ..
+    } = Options::parse()
+    {
+        return sandbox::print_table(rounds.into());
+    }
     let rounds = Options::parse().rounds.into();
-    let setups = [Fleet::new(20), Fleet::new(20).with_projects(20, 50), Fleet::new(200)];
+    let setups = [
+        Fleet::new(20),
+        Fleet::new(20).with_projects(20, 50),
+        Fleet::new(200),
+    ];
     let hosts = [5, 20, 50];
-    let columns: Vec<_> = (setups.into_iter().zip(hosts)).map(|(fleet, hosts)| measure(fleet, hosts, rounds)).collect();
+    let columns: Vec<_> = (setups.into_iter().zip(hosts))
+        .map(|(fleet, hosts)| measure(fleet, hosts, rounds))
+        .collect();
     for (row, (label, _)) in columns[0].0.iter().enumerate() {
         let cells: Vec<_> = columns.iter().map(|column| &*column.0[row].1).collect();
         println!("| {label} | {} |", cells.join(" | "));
@@ -108,6 +128,12 @@ fn measure(fleet: Fleet, hosts: usize, rounds: usize) -> Column {
         column.add(format!("Search p50, {name}"), format!("{p50:.2} ms"));
     }
     memory(&mut column, "afterwards");
+    let (export, exporting) = Export::start(&fleet);
+    let [_, plain @ ..] = routes;
+    for ((name, plain), exporting) in ROUTES[1..].iter().zip(plain).zip(exporting) {
+        exported_calls(&mut column, name, &mut [plain, exporting], rounds);
+    }
+    export.confirm();
     column
 }
 
@@ -120,9 +146,14 @@ fn launch_time(launch: impl Fn() -> Connection, rounds: usize) -> String {
     format!("{p50:.1} ms")
 }
 
-fn calls(column: &mut Column, routes: &mut [Connection; 3], rounds: usize) {
-    let echoes = ["", "service0__", "service0__"].map(fleet::echo);
-    let (mut times, mut rates) = <([Vec<f64>; 3], [Vec<f64>; 3])>::default();
+/// For each route, the median time of a call in µs, and of the calls in a second.
+fn time_and_rate<const N: usize>(
+    routes: &mut [Connection; N],
+    prefixes: [&str; N],
+    rounds: usize,
+) -> ([f64; N], [f64; N]) {
+    let echoes = prefixes.map(fleet::echo);
+    let (mut times, mut rates) = ([const { Vec::new() }; N], [const { Vec::new() }; N]);
     for _ in 0..rounds {
         for (index, (route, echo)) in routes.iter_mut().zip(&echoes).enumerate() {
             times[index].extend((0..CALLS_A_ROUND).map(|_| route.time(echo) * 1000.0));
@@ -133,7 +164,24 @@ fn calls(column: &mut Column, routes: &mut [Connection; 3], rounds: usize) {
             rates[index].push(route.rate(echo, CALLS_A_BURST));
         }
     }
-    let (times, rates) = (times.map(median), rates.map(median));
+    (times.map(median), rates.map(median))
+}
+
+/// The second route exports, and is compared with the first.
+fn exported_calls(column: &mut Column, name: &str, routes: &mut [Connection; 2], rounds: usize) {
+    let ([off, on], [rate_off, rate_on]) = time_and_rate(routes, ["service0__"; 2], rounds);
+    column.add(
+        format!("With OTLP: call p50, {name}"),
+        format!("{on:.0} µs ({:.2}× of without)", on / off),
+    );
+    column.add(
+        format!("With OTLP: calls a second, {name}"),
+        format!("{rate_on:.0} ({:.0}%)", 100.0 * rate_on / rate_off),
+    );
+}
+
+fn calls(column: &mut Column, routes: &mut [Connection; 3], rounds: usize) {
+    let (times, rates) = time_and_rate(routes, ["", "service0__", "service0__"], rounds);
     for (name, time) in ROUTES.iter().zip(times) {
         column.add(
             format!("Call p50, {name}"),

@@ -8,8 +8,8 @@ use super::{EditError, Editing, KnownTools, backends};
 use crate::foreign::respelt;
 use crate::{ConfigError, ConfigFile, Keyring, Token, find_tokens, transaction};
 
-/// The settings that have an `apiKey`.
-const ENDPOINTS: [&str; 2] = ["encoder", "routerModel"];
+/// The settings that have an `apiKey`, or another value that may be a token.
+const ENDPOINTS: [&str; 3] = ["encoder", "routerModel", "telemetry.otlp.headers"];
 
 /// A server's form, as the user saves it.
 #[derive(Clone, Deserialize, TS)]
@@ -32,7 +32,7 @@ pub struct LoadedEntry {
 /// A token that stands in router.json in plain text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct PlainToken {
-    /// None for the API key of the encoder or the router model.
+    /// None for the encoder, the router model and the collector.
     pub backend: Option<String>,
     pub token: Token,
 }
@@ -96,9 +96,9 @@ impl ConfigFile {
                     .cloned()
                     .collect();
                 if !own.is_empty() {
-                    let moved =
-                        keyring.take_tokens_beside(&text, key, &endpoint(document, key), &own)?;
-                    document.set(&[key], &moved.entry[key]);
+                    let (path, setting) = (Vec::from_iter(key.split('.')), endpoint(document, key));
+                    let moved = keyring.take_tokens_beside(&text, path[0], &setting, &own)?;
+                    document.set(&path, &moved.entry[key]);
                 }
             }
             Ok(())
@@ -108,5 +108,5 @@ impl ConfigFile {
 
 /// The setting under its own key, so that the ids of its tokens say which one it is.
 fn endpoint(document: &crate::jsonc::Document, key: &str) -> Value {
-    serde_json::json!({ key: document.get(&[key]) })
+    serde_json::json!({ key: document.get(&Vec::from_iter(key.split('.'))) })
 }

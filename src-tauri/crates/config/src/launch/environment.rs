@@ -7,7 +7,7 @@ use secrecy::SecretString;
 
 use super::variables::{Expander, Variable, variables_in};
 use crate::secrets::holds_a_secret;
-use crate::{Config, Keyring, ResolveError};
+use crate::{Config, Keyring, Redactor, ResolveError, Settings};
 
 /// Variables that programs need in order to work at all, inherited whoever else names them.
 const ALWAYS_INHERITED: &[&str] = &[
@@ -102,13 +102,28 @@ impl Environment {
     /// This process's variables, plus those that the user's login shell sets. An app started at
     /// login or from the Dock has none of the latter. Blocks for a few seconds at most.
     pub fn from_login_shell() -> Self {
-        let environment = Self::from_process();
-        #[cfg(unix)]
-        let environment = Self {
-            variables: super::login_shell::extend(environment.variables),
-            ..environment
-        };
-        environment
+        Self::from_process().with_login_shell()
+    }
+
+    pub(crate) fn with_login_shell(&self) -> Self {
+        Self {
+            #[cfg(unix)]
+            variables: super::login_shell::extend(self.variables.clone()),
+            ..self.clone()
+        }
+    }
+
+    /// A copy without these variables.
+    pub(crate) fn without(&self, names: &BTreeSet<String>) -> Self {
+        let mut rest = self.clone();
+        for name in names {
+            rest.variables.remove(&fold_case(name));
+        }
+        rest
+    }
+
+    pub(crate) fn variables(&self) -> &BTreeMap<String, String> {
+        &self.variables
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
@@ -135,9 +150,17 @@ impl Environment {
             .backends
             .iter()
             .flat_map(|backend| backend.transport.texts());
-        let named = texts
-            .chain(config.api_keys().map(|(_, key)| key))
-            .flat_map(variables_in);
+        self.withholding_named_in(texts.chain(config.api_keys().map(|(_, key)| key)))
+    }
+
+    /// The same, also for the variables that the later keys name.
+    pub fn withholding_all(&self, settings: &Settings) -> Self {
+        let keys = settings.api_keys().map(|(_, key)| key);
+        self.withholding_named_in(keys).also_withholding(settings)
+    }
+
+    fn withholding_named_in<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Self {
+        let named = texts.flat_map(variables_in);
         let withheld = named.filter_map(|(_, variable)| match variable {
             Variable::Env { name, .. } => Some(fold_case(name)),
             _ => None,
@@ -148,11 +171,31 @@ impl Environment {
         }
     }
 
+    /// Also without the variables that these servers name.
+    pub fn also_withholding(mut self, config: &Config) -> Self {
+        let more = self.withholding(config).withheld;
+        self.withheld.extend(more);
+        self
+    }
+
     /// Expands an API key or address. Blocks while the keyring answers.
     pub fn expand(&self, text: &str, keyring: &Keyring) -> Result<SecretString, ResolveError> {
         Expander::new(self, None, Some(keyring))
             .expand(text)
             .map(SecretString::from)
+    }
+
+    /// Like [`expand`](Self::expand), and has each secret within the text masked from now on.
+    pub fn expand_masking(
+        &self,
+        text: &str,
+        keyring: &Keyring,
+        redactor: &Redactor,
+    ) -> Result<SecretString, ResolveError> {
+        let mut expander = Expander::new(self, None, Some(keyring));
+        let expanded = expander.expand(text)?;
+        redactor.add_all(&expander.secrets);
+        Ok(expanded.into())
     }
 
     /// Expands `~`, `${userHome}` and `${env:…}` in a path. A relative one starts at home.

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use crate::EntryError;
 
 /// The later keys whose loss lifts no guard and changes nothing that runs. Any other is refused.
-const HARMLESS_TO_LOSE: [&str; 3] = ["listing", "notifications", "registry"];
+const HARMLESS_TO_LOSE: [&str; 4] = ["listing", "notifications", "registry", "telemetry"];
 
 /// The keys whose values are not the defaults.
 pub(crate) fn keys_in_use<T: Default + Serialize>(keys: &T) -> Map<String, Value> {
@@ -26,8 +26,8 @@ pub(super) fn check_loss<T: Default + Serialize>(
 ) -> Result<Vec<EntryError>, EntryError> {
     let lose = |(key, value): (&String, &Value)| {
         let mut at = vec![key.as_str()];
-        // Of `auth`, only what is within it came later.
-        if let ("auth", Some(within)) = (key.as_str(), value.as_object()) {
+        // Of these, only what is within them came later.
+        if let ("auth" | "telemetry", Some(within)) = (key.as_str(), value.as_object()) {
             at.extend(within.keys().next().map(String::as_str));
         }
         let is_harmless = HARMLESS_TO_LOSE.contains(&key.as_str());

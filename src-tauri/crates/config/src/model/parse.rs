@@ -147,7 +147,11 @@ impl From<SyntaxError> for Problem {
     }
 }
 
-fn read(text: &str, instead: Option<&str>, only_keys: Option<&[&str]>) -> Result<LoadedSettings, Problem> {
+fn read(
+    text: &str,
+    instead: Option<&str>,
+    only_keys: Option<&[&str]>,
+) -> Result<LoadedSettings, Problem> {
     if text.len() > MAX_CONFIG_BYTES {
         return Err(SyntaxError::at(text, 0, "the text is larger than the limit of 4 MiB").into());
     }
@@ -166,7 +170,9 @@ fn read(text: &str, instead: Option<&str>, only_keys: Option<&[&str]>) -> Result
         }
         belongs
     });
-    let settings = reader.everything(root).map_err(|error| reader.refusal(error))?;
+    let settings = reader
+        .everything(root)
+        .map_err(|error| reader.refusal(error))?;
     let mut problems = reader.problems;
     problems.sort_by_key(|problem| (problem.line, problem.column));
     Ok(LoadedSettings { settings, problems })
@@ -285,6 +291,8 @@ impl Reader<'_> {
         )?;
         let (config, later) = &decoded.value;
         config.validate()?;
+        (later.telemetry.otlp.iter()).try_for_each(|otlp| otlp.validate())?;
+        super::trust::check_result_limit(later.result_limit)?;
         profile_checks::validate(later, root, &decoded.warnings)?;
         self.check_loss(later, &[])?;
         for mut warning in decoded.warnings {

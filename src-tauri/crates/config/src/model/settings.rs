@@ -11,6 +11,7 @@ use ts_rs::TS;
 
 use super::folders::RealFolders;
 use super::host_names::names_host;
+use super::otlp::{LaterTelemetry, OtlpSettings};
 use crate::{Config, Entry, Environment, ListingMode, Profile, SwitchedOff, UnknownProfile};
 
 /// A new top-level key is one field here, and its doc comment is the schema's description.
@@ -23,12 +24,20 @@ pub(crate) struct LaterSettings {
     pub profiles: IndexMap<String, Profile>,
     /// A profile that applies in every host.
     pub active_profile: Option<String>,
+    /// What happens when a server changes a tool, or adds one.
+    pub tool_changes: crate::ChangePolicy,
+    /// A result with more bytes of text reaches the model as its beginning, and it can read on. None where absent.
+    pub result_limit: Option<u32>,
     /// The base address of the MCP Registry that is searched for servers. The official one where absent.
     pub registry: Option<String>,
     /// Whether the app raises a desktop notice when a server keeps failing or needs a sign-in. On where absent.
     pub notifications: Option<bool>,
     /// Where secrets and sign-ins are kept. The OS keyring where absent.
     pub secret_store: Option<crate::SecretStore>,
+    /// [`Settings`] takes this out, since its JSON has the frozen `telemetry` already.
+    #[serde(skip_serializing_if = "LaterTelemetry::is_empty")]
+    #[ts(skip)]
+    pub telemetry: LaterTelemetry,
 }
 
 /// All that router.json says.
@@ -40,6 +49,7 @@ pub struct Settings {
     #[serde(flatten)]
     later: LaterSettings,
     entries: Vec<Entry>,
+    otlp: Option<OtlpSettings>,
     #[serde(rename = "switchedOff")]
     pub(super) switched_off: SwitchedOff,
     #[serde(skip)]
@@ -62,10 +72,11 @@ impl From<Config> for Settings {
 }
 
 impl Settings {
-    pub(super) fn new(mut config: Config, later: LaterSettings, entries: Vec<Entry>) -> Self {
+    pub(super) fn new(mut config: Config, mut later: LaterSettings, entries: Vec<Entry>) -> Self {
         config.backends = entries.iter().map(Entry::backend).cloned().collect();
         Self {
             config,
+            otlp: later.telemetry.otlp.take(),
             later,
             entries,
             switched_off: SwitchedOff::default(),
@@ -108,6 +119,26 @@ impl Settings {
 
     pub fn registry(&self) -> Option<&str> {
         self.later.registry.as_deref()
+    }
+
+    pub fn tool_changes(&self) -> crate::ChangePolicy {
+        self.later.tool_changes
+    }
+
+    /// The server's own `resultLimit`, or else the one at the top.
+    pub fn result_limit_for(&self, entry: &Entry) -> Option<usize> {
+        let limit = entry.later.result_limit.or(self.later.result_limit)?;
+        (limit > 0).then_some(limit as usize)
+    }
+
+    /// `telemetry.otlp` as it is written, also while `telemetry.enabled` is off.
+    pub fn otlp(&self) -> Option<&OtlpSettings> {
+        self.otlp.as_ref()
+    }
+
+    /// [`Config::api_keys`], and the later texts that may name a secret.
+    pub(crate) fn api_keys(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        (self.config.api_keys()).chain(self.otlp.iter().flat_map(OtlpSettings::texts))
     }
 
     /// `listing` as it is written.

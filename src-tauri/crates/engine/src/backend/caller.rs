@@ -1,9 +1,11 @@
 //! Whom a backend works for: the caller of one request, and the hosts that are attached.
 
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use async_trait::async_trait;
 use mcp_router_config::Entry;
+use mcp_router_otlp::TraceParent;
 
 use crate::wire::identity::{Identity, LogLevel};
 use crate::wire::{Object, Outbox, Outcome, RpcError};
@@ -34,6 +36,8 @@ pub(crate) struct Envelope {
     pub outbox: Option<Arc<Outbox>>,
     /// The request's `_meta`, without the keys that belong to this hop.
     pub meta: Object,
+    /// The span of the host's request, while spans are exported.
+    pub trace: Option<TraceParent>,
     pub wants_progress: bool,
     /// The least severe log message that it asked for.
     pub log_level: Option<LogLevel>,
@@ -66,6 +70,9 @@ pub(crate) trait AttachedHost: Send + Sync {
     fn id(&self) -> u64;
 
     fn viewer(&self) -> Viewer;
+
+    /// Every real folder that is its workspace, or may become it.
+    fn folders(&self) -> Vec<PathBuf>;
 
     /// Its viewer, once it has said where it works, and only if it may use this backend.
     fn viewer_of(&self, entry: &Entry) -> Option<Viewer>;

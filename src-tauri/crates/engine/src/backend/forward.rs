@@ -4,11 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use mcp_router_otlp::RequestId;
 use serde::Deserialize;
 
 use super::handshake::apps_extension;
+use super::sandbox::hint;
 use super::session::Session;
-use super::{Backend, Caller, Failure, Lease};
+use super::{Backend, Caller, Failure, Lease, span};
 use crate::limits::MAX_INPUT_ROUNDS;
 use crate::wire::identity::LogLevel;
 use crate::wire::revision::{
@@ -45,6 +47,7 @@ impl Session {
 
     async fn relay(
         &self,
+        backend: &Backend,
         method: &str,
         mut params: Object,
         caller: &Arc<dyn Caller>,
@@ -52,7 +55,9 @@ impl Session {
     ) -> Result<Json, Failure> {
         let envelope = caller.envelope();
         let mut meta = envelope.meta.clone();
-        if self.is_modern_for(&envelope.identity).await {
+        let is_modern = self.is_modern_for(&envelope.identity).await;
+        let mut span = backend.begin_span(self, method, &params, envelope);
+        if is_modern {
             meta = with_modern_keys(meta, &envelope.identity.capabilities);
             // An older host gets every message until it chooses a level.
             let unchosen = envelope.connection.is_some() && !envelope.identity.is_modern();
@@ -61,6 +66,11 @@ impl Session {
             }
         }
         let params = |id| {
+            if let Some(span) = &mut span {
+                span.request().id = Some(RequestId::Number(id));
+                span.request().revision = is_modern.then_some(MODERN);
+                meta.set("traceparent", &span.context().to_string());
+            }
             if envelope.wants_progress {
                 meta.set("progressToken", &id);
             }
@@ -69,7 +79,11 @@ impl Session {
             }
             params.to_json()
         };
-        self.exchange(method, params, Some(caller), patience).await
+        let answer = self.exchange(method, params, Some(caller), patience).await;
+        if let Some(span) = &mut span {
+            *span.ending() = span::ending(method, &answer);
+        }
+        answer
     }
 }
 
@@ -99,8 +113,22 @@ impl Backend {
         served.await.map_err(|failure| failure.into_rpc(&self.name))
     }
 
-    /// Passes a host's request on, and returns the result as it is.
+    /// Passes a host's request on, and returns the result as it is, but for a word on the sandbox in a failure.
     pub async fn forward(
+        &self,
+        lease: &Lease,
+        method: &str,
+        params: Object,
+        caller: &Arc<dyn Caller>,
+    ) -> Result<Json, Failure> {
+        let mut answer = self.pass_on(lease, method, params, caller).await;
+        if self.entry().sandbox().is_some() {
+            hint::add_to_answer(&mut answer);
+        }
+        answer
+    }
+
+    async fn pass_on(
         &self,
         lease: &Lease,
         method: &str,
@@ -117,12 +145,12 @@ impl Backend {
             self.ask_for_logs(lease, &caller.viewer());
         }
         if !is_modern || envelope.identity.is_modern() {
-            return session.relay(method, params, caller, patience).await;
+            return session.relay(self, method, params, caller, patience).await;
         }
         // An older host knows no `input_required`, so its part is played here with requests to it.
         for _ in 0..MAX_INPUT_ROUNDS {
             let result = session
-                .relay(method, params.clone(), caller, patience)
+                .relay(self, method, params.clone(), caller, patience)
                 .await?;
             let wanted = serde_json::from_str::<InputRequired>(result.get()).ok();
             let Some(wanted) = wanted.filter(|wanted| wanted.result_type == "input_required")

@@ -10,18 +10,22 @@ mod forward;
 mod handshake;
 mod inbound;
 mod instance;
+mod last_failure;
 mod launch;
 mod listing;
 mod log;
 mod marks;
+mod overrides;
 mod pace;
 mod pause;
 mod process;
 mod renewal;
 mod repair;
 mod report;
+mod sandbox;
 mod scope;
 mod session;
+mod span;
 mod supervisor;
 mod tasks;
 #[cfg(test)]
@@ -42,12 +46,15 @@ pub(crate) use caller::{AttachedHost, Caller, Envelope, User};
 pub(crate) use error::Failure;
 pub(crate) use follow::Follower;
 pub(crate) use instance::Lease;
+pub(crate) use last_failure::LastFailure;
 pub(crate) use listing::{Item, Kind, Listing};
+pub(crate) use overrides::with_fixed_arguments;
 pub(crate) use tasks::Tasks;
 pub(crate) use tool::Tool;
 
 use crate::BackendError;
 use crate::cache_file::CacheFile;
+use crate::changes::{Record, Seen};
 use crate::services::Services;
 use crate::workspace::Viewer;
 use cached::cache_for;
@@ -237,7 +244,19 @@ impl Backend {
             .listed_at
             .is_none_or(|at| at.elapsed().unwrap_or(SAVE_EVERY) >= SAVE_EVERY);
         let is_first = !std::mem::replace(&mut state.has_listed, true);
+        let before = state.known.of(&instance.scope()).cloned();
         let changed = state.known.update(instance.scope(), change);
+        let says_the_same = |now: &Arc<Listing>| {
+            (before.as_ref()).is_some_and(|it| it.tools == now.tools && it.greeting == now.greeting)
+        };
+        if let Some(now) = state
+            .known
+            .of(&instance.scope())
+            .filter(|now| !says_the_same(now))
+            && self.cache.is_some()
+        {
+            self.compare(&state.entry, now, true);
+        }
         // The file's age is the lists' age, so it is written again even if they are the same.
         if changed || is_first || was_due {
             state.listed_at = Some(SystemTime::now());
@@ -247,6 +266,16 @@ impl Backend {
         if changed {
             self.services.lists_changed();
         }
+    }
+
+    /// With what the user has accepted. `None` if all of it is trusted.
+    pub fn compare(&self, entry: &Entry, listing: &Listing, is_fresh: bool) -> Option<Arc<Record>> {
+        let tools = listing.tools.valid.iter().map(|tool| Seen {
+            name: &tool.name,
+            digest: tool.meaning,
+            definition: &tool.definition,
+        });
+        (self.common.changes).notice(entry, &listing.greeting.instructions, tools, is_fresh)
     }
 
     fn forget_inherited_lists(&self) {

@@ -105,19 +105,24 @@ impl Supervisor {
 
     async fn attempt(&mut self) -> Result<(), BackendError> {
         let (backend, instance) = (&self.backend, &self.instance);
-        let place = tokio::select! {
+        let mut place = tokio::select! {
             place = backend.common.start_gate.clone().acquire_owned() => place.ok(),
             () = instance.demanded() => None,
         };
         tracing::debug!("{}: starting", backend.name);
-        let transport = self
-            .transport
-            .insert(Transport::open(backend, instance.scope()).await?);
+        let on_install = || {
+            place = None;
+            instance.enter(Phase::Starting { installing: true });
+            backend.services.status_changed();
+        };
+        let opened = Transport::open(backend, instance.scope(), on_install).await?;
+        let transport = self.transport.insert(opened);
         let (session, may_install) = (transport.session.clone(), transport.is_package_runner);
         let mut running_since = None;
         let work = async {
             start(backend, instance, &session, place, may_install).await?;
             running_since = Some(Instant::now());
+            let _timed = backend.services.otlp.session(backend.peer(&session));
             self.last_failure.note(backend, None);
             tokio::select! {
                 () = fetch::keep_fresh(backend, instance, &session) => {}

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use mcp_router_config::OtlpSettings;
+
 use super::Control;
 use crate::backend::{Backend, Tool};
 use crate::catalogue::{Access, Catalogue, Snapshot, is_read_only};
@@ -14,10 +16,14 @@ use crate::{AttachedHost, BackendState, BackendStatus, Status, ToolInfo};
 
 pub(crate) fn status(control: &Control) -> Status {
     let (services, backends) = (&control.services, control.backends.enabled());
-    let (config, found) = (
+    let (config, mut found) = (
         &services.applied().config,
         services.config_problems.lock().clone(),
     );
+    if let Some(cause) = services.otlp.trouble() {
+        let text = control.reloader.last_good_text.lock().clone();
+        (found.problems).push(OtlpSettings::failure(&text.unwrap_or_default(), &cause));
+    }
     let backend_status = |name: &String| match backends.iter().find(|it| *it.name == **name) {
         Some(backend) => backend.status(),
         None => BackendStatus {
@@ -47,6 +53,12 @@ pub(crate) fn status(control: &Control) -> Status {
             .map(Confirmations::waiting)
             .unwrap_or_default(),
     }
+}
+
+pub(crate) fn waiting_changes(control: &Control) -> usize {
+    let applied = control.services.applied();
+    let is_on = applied.config.tool_changes() != mcp_router_config::ChangePolicy::Off;
+    (control.backends.common.changes).count(applied.entries().filter(|_| is_on))
 }
 
 pub(crate) fn tools(catalogue: &Catalogue) -> Vec<ToolInfo> {
@@ -90,21 +102,23 @@ fn tools_of(snapshot: &Snapshot, backend: &Backend) -> Vec<(ToolInfo, Arc<Tool>)
         .tools
         .iter()
         .filter(|listed| listed.names.server == backend.name);
-    let names: HashMap<_, _> = enabled
-        .map(|listed| (&listed.names.tool, &listed.names.name))
-        .collect();
+    let names: HashMap<_, _> = enabled.map(|listed| (&listed.names.tool, listed)).collect();
     let describe = |tool: &Arc<Tool>| {
         let info = ToolInfo {
-            name: names
-                .get(&tool.name)
-                .map_or_else(|| entry.tool_name(entry.shown_name(&tool.name)), |name| name.to_string()),
+            name: names.get(&tool.name).map_or_else(
+                || entry.tool_name(entry.shown_name(&tool.name)),
+                |listed| listed.names.name.to_string(),
+            ),
             server: entry.name.clone(),
             tool: tool.name.to_string(),
-            description: (entry.overrides().get(&*tool.name)).and_then(|change| change.description.clone()).unwrap_or_else(|| tool.description.clone()),
+            description: (entry.overrides().get(&*tool.name))
+                .and_then(|change| change.description.clone())
+                .unwrap_or_else(|| tool.description.clone()),
             enabled: !Access::for_everyone(config, &entry, tool).is_hidden(),
             always_include: config.always_include.covers(&entry, &tool.name),
             confirm: config.confirm_tools.covers(&entry, &tool.name),
-            read_only: is_read_only(&entry, tool),
+            read_only: (names.get(&tool.name))
+                .map_or_else(|| is_read_only(&entry, tool), |listed| listed.read_only),
             read_only_hint: tool.read_only_hint,
         };
         (info, tool.clone())

@@ -126,6 +126,41 @@ impl Engine {
         crate::control::projects::open_projects(&self.control)
     }
 
+    /// How many changed or new tools wait for the user. [`ToolChanges`](crate::ToolChanges) has them.
+    pub fn waiting_changes(&self) -> usize {
+        status::waiting_changes(&self.control)
+    }
+
+    /// Starts to keep the latest calls in memory, or stops and forgets them.
+    pub fn record_calls(&self, on: bool) {
+        self.control.hosts.dispatcher.recent.switch(on);
+    }
+
+    /// By [`record_calls`](Self::record_calls).
+    pub fn is_told_to_record_calls(&self) -> bool {
+        self.control.hosts.dispatcher.recent.is_switched_on()
+    }
+
+    /// Also while a command follows the calls.
+    pub fn is_recording_calls(&self) -> bool {
+        self.control.hosts.dispatcher.recent.is_on()
+    }
+
+    /// Those with a higher id than `after`, oldest first.
+    pub fn recent_calls(&self, after: u32) -> Vec<crate::RecentCall> {
+        self.control.hosts.dispatcher.recent.since(after)
+    }
+
+    /// Fires when a recorded call begins or ends.
+    pub fn call_changes(&self) -> watch::Receiver<()> {
+        self.control.hosts.dispatcher.recent.changed.subscribe()
+    }
+
+    /// Why the export to `telemetry.otlp` fails. It is among the status's problems too.
+    pub fn otlp_trouble(&self) -> Option<String> {
+        self.control.services.otlp.trouble()
+    }
+
     /// Fires when the status, the tools or the text of router.json may have changed.
     pub fn changes(&self) -> watch::Receiver<()> {
         self.control.services.changes.subscribe()
@@ -293,6 +328,7 @@ async fn shut_down(control: Arc<Control>) {
     let save = move || {
         search.usage.save();
         search.recorder.flush();
+        search.services.otlp.finish();
     };
     services.blocking(save).await;
 }

@@ -16,7 +16,7 @@ use crate::workspace::Viewer;
 
 pub(super) struct HostCaller {
     connection: Arc<Connection>,
-    envelope: Envelope,
+    pub envelope: Envelope,
     /// `None` between two rounds of a 2026-07-28 request.
     pub address: Mutex<Option<Address>>,
     /// Where questions for a 2026-07-28 host go, to become an `input_required` result.
@@ -62,6 +62,7 @@ impl HostCaller {
             wants_progress: address.progress_token.is_some(),
             identity,
             meta,
+            trace: None,
             log_level,
             cancel_reason,
         };

@@ -29,6 +29,7 @@ pub(crate) struct Connection {
     pub id: u64,
     pub tools: ToolSession,
     pub(super) hosts: Arc<Hosts>,
+    pub(super) over_http: bool,
     /// From the host's environment.
     named_workspace: Workspace,
     working_folder: Workspace,
@@ -73,10 +74,13 @@ impl Connection {
             profile: context.profile.map(Arc::from),
             variables,
         };
+        let mut tools = ToolSession::new(&hosts.dispatcher.search, viewer);
+        tools.results_owner.take_if(|_| context.is_one_request);
         Self {
             id,
-            tools: ToolSession::new(&hosts.dispatcher.search, viewer),
+            tools,
             hosts: hosts.clone(),
+            over_http: context.over_http,
             named_workspace,
             working_folder,
             has_told_variables,

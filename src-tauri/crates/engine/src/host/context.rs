@@ -25,6 +25,11 @@ pub struct HostContext {
     pub profile: Option<String>,
     /// Whether the link's other end answers [`VARIABLES_REQUEST`](Self::VARIABLES_REQUEST).
     pub has_variables: bool,
+    #[serde(skip)]
+    pub(crate) over_http: bool,
+    /// The link ends after one request, as a stateless HTTP request's does.
+    #[serde(skip)]
+    pub(crate) is_one_request: bool,
 }
 
 impl HostContext {

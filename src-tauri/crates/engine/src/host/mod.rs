@@ -13,6 +13,7 @@ mod results;
 mod roots;
 mod rounds;
 mod serve;
+mod span;
 mod subscriptions;
 mod variables;
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::caller::HostCaller;
 use super::rounds::Work;
+use super::span::HostSpan;
 use super::{Connection, announce, greeting, prompts, resources, results, roots, subscriptions};
 use crate::backend::{Caller, Kind};
 use crate::tools::Call;
@@ -12,11 +13,12 @@ use crate::wire::{Id, Object, Outcome, RpcError};
 /// `params` is without `_meta`, which the caller has.
 pub(super) async fn answer(
     connection: &Arc<Connection>,
-    caller: HostCaller,
+    mut caller: HostCaller,
     id: &Id,
     method: &str,
     params: Object,
 ) -> Outcome {
+    let span = HostSpan::begin(connection, &mut caller, id, method, &params);
     let identity = caller.envelope().identity.clone();
     if !matches!(method, "initialize" | "server/discover" | "ping") {
         roots::wait_until_settled(connection).await;
@@ -42,7 +44,11 @@ pub(super) async fn answer(
         }
         _ => serve(connection, Arc::new(caller), method, params).await,
     };
-    results::for_revision(outcome, method, &identity)
+    let outcome = results::for_revision(outcome, method, &identity);
+    if let Some(span) = span {
+        span.end(&outcome);
+    }
+    outcome
 }
 
 /// These may need the host's input, which in 2026-07-28 ends the request and brings another.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use mcp_router_otlp::{Peer, Session};
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio::task::{AbortHandle, JoinSet};
 use tokio_util::task::AbortOnDropHandle;
@@ -22,7 +23,12 @@ pub(crate) async fn attach(hosts: &Arc<Hosts>, link: Link, context: HostContext)
     let named = open(&context.workspace_folders).await;
     let working = open(context.working_folder.as_slice()).await;
     hosts.backends.read_missing_lists().await;
-    let connection = Arc::new(Connection::new(hosts, &link.outgoing, [named, working], context));
+    let connection = Arc::new(Connection::new(
+        hosts,
+        &link.outgoing,
+        [named, working],
+        context,
+    ));
     hosts.connections.lock().push(connection.clone());
     hosts.backends.attach(connection.clone());
     let mut serving = Serving {
@@ -32,6 +38,7 @@ pub(crate) async fn attach(hosts: &Arc<Hosts>, link: Link, context: HostContext)
         request_bytes: RequestBytes::new(),
         announcer: None,
         roots: None,
+        timed_session: None,
     };
     let closing = services.closing.clone();
     let task = (services.runtime)
@@ -46,6 +53,7 @@ struct Serving {
     request_bytes: RequestBytes,
     announcer: Option<AbortOnDropHandle<()>>,
     roots: Option<AbortOnDropHandle<()>>,
+    timed_session: Option<Session>,
 }
 
 struct InFlight {
@@ -123,6 +131,8 @@ impl Serving {
         if method == "initialize" {
             let announcer = announce::announce_to_session(connection.clone());
             self.announcer = Some(AbortOnDropHandle::new(tokio::spawn(announcer)));
+            let host = Peer::host(identity.client.clone(), connection.over_http);
+            self.timed_session = Some(connection.hosts.services.otlp.session(host));
         } else if method == "tools/list" && self.announcer.is_none() {
             let follower = announce::follow_tools(connection.clone());
             self.announcer = Some(AbortOnDropHandle::new(tokio::spawn(follower)));
@@ -218,6 +228,7 @@ impl Drop for Serving {
         self.connection.state.lock().subscriptions.clear();
         let (hosts, id) = (&self.connection.hosts, self.connection.id);
         hosts.connections.lock().retain(|host| host.id != id);
+        hosts.dispatcher.results.forget(id);
         hosts.backends.detach(id);
     }
 }

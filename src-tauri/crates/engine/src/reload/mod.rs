@@ -1,5 +1,6 @@
 //! Puts a changed config, or a replaced secret, into force.
 
+mod otlp;
 mod watch;
 
 use std::collections::BTreeMap;
@@ -8,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use mcp_router_config::{Allowances, Project, ConfigError, ConfigFile, LoadedSettings, Settings};
+use mcp_router_config::{Allowances, ConfigError, ConfigFile, LoadedSettings, Project, Settings};
 use mcp_router_telemetry::{self as telemetry, Recorder};
 use tokio::sync::Mutex;
 
@@ -47,6 +48,8 @@ struct Prepared {
     applied: Applied,
     problems: Option<ConfigProblems>,
     newcomers: Newcomers,
+    /// The user has accepted a tool, or another engine has seen one change.
+    records_changed: bool,
     stamps: Stamps,
 }
 
@@ -109,6 +112,7 @@ impl Reloader {
         let applied = self.with_projects(config);
         Prepared {
             newcomers: self.backends.prepare(&applied),
+            records_changed: self.backends.common.changes.sync(),
             stamps: services.keyring.stamps(),
             applied,
             problems,
@@ -124,9 +128,10 @@ impl Reloader {
         let projects: Vec<_> = folders.filter_map(read).map(Arc::new).collect();
         let in_force = projects.iter().filter_map(|project| project.in_force());
         Applied {
-            child_environment: in_force.fold(environment.withholding(&config), |all, project| {
-                all.also_withholding(project)
-            }),
+            child_environment: in_force
+                .fold(environment.withholding_all(&config), |all, project| {
+                    all.also_withholding(project)
+                }),
             has_projects: allowances.folders().next().is_some(),
             secrets_revision: services.applied().secrets_revision,
             projects,
@@ -139,6 +144,7 @@ impl Reloader {
             mut applied,
             problems,
             newcomers,
+            records_changed,
             stamps,
         } = prepared;
         let (services, before) = (&self.services, self.services.applied());
@@ -160,9 +166,12 @@ impl Reloader {
             let stamps_before = stamps_before.unwrap_or_default();
             let was_replaced =
                 |secret: &str| store_changed || stamps_before.get(secret) != stamps.get(secret);
+            otlp::apply(services, &before.config, &applied.config, was_replaced);
             self.backends.apply(&applied, newcomers, was_replaced);
             services.lists_changed();
             self.backends.reconcile();
+        } else if records_changed {
+            services.lists_changed();
         }
         services.status_changed();
     }

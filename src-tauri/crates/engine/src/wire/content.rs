@@ -19,7 +19,13 @@ pub(crate) fn is_error(result: &Json) -> bool {
         #[serde(rename = "isError")]
         is_error: bool,
     }
-    mentions(result, "\"isError\"")
+    // Many servers write `"isError": false` into every result, which is not worth parsing.
+    let (key, text) = ("\"isError\"", result.get());
+    let is_set = |at: usize| {
+        let value = text[at + key.len()..].trim_start().strip_prefix(':');
+        value.is_some_and(|value| value.trim_start().starts_with("true"))
+    };
+    memmem::find_iter(text.as_bytes(), key).any(is_set)
         && serde_json::from_str::<Flag>(result.get()).is_ok_and(|flag| flag.is_error)
 }
 
