@@ -48,13 +48,13 @@ impl Search {
         let search = self.clone();
         let routing = async move {
             let decision = decide(&search, request).await;
-            search.record(decision.event.clone());
+            search.record(&decision.view, decision.event.clone());
             decision
         };
         self.services.run(routing).await
     }
 
-    pub fn record(&self, event: RoutingEvent) {
+    pub fn record(&self, view: &View, event: RoutingEvent) {
         let RoutingEvent {
             door,
             tools_shown,
@@ -68,7 +68,7 @@ impl Search {
         if let Some(callback) = &self.on_routing {
             let _ = catch_unwind(AssertUnwindSafe(|| callback(&event)));
         }
-        self.recorder.record(event);
+        (self.recorder).record_under(view.policy.profile_names.clone(), event);
     }
 
     /// What is still loading, so that a search may be incomplete.
