@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use mcp_router_config::jsonc::Merged;
 use mcp_router_config::{Draft, Edit, EntryForm, Feature, ProfileForm, ToolForm};
-use mcp_router_engine::{Checked, Explanation, ModelTrial, ToolInfo};
+use mcp_router_engine::{Checked, Explanation, ModelTrial, ToolChange, ToolInfo};
 use mcp_router_hosts::{HostDetails, HostState, ImportPlan, ImportReport, ImportRequest};
 use mcp_router_registry::Offers;
 use mcp_router_telemetry::Filter;
 use ts_rs::{Config, TS, TypeVisitor};
 
+use crate::calls::CallNews;
 use crate::charts::{Activity, Remedy};
 use crate::commands::app::Place;
 use crate::commands::routing::Reach;
@@ -54,6 +55,8 @@ fn typescript() -> String {
     types.visit::<Offers>();
     types.visit::<Checked>();
     types.visit::<ToolInfo>();
+    types.visit::<ToolChange>();
+    types.visit::<CallNews>();
     types.visit::<ProfileEffect>();
     types.visit::<Reach>();
     types.visit::<Explanation>();

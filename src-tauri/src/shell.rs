@@ -114,6 +114,12 @@ impl Shell {
         self.own_change.notified().await;
     }
 
+    /// Announced, since the engine tells of nothing while a command keeps the recording on.
+    pub fn record_calls(&self, on: bool) {
+        self.engine.record_calls(on);
+        self.announce_change();
+    }
+
     /// Opens a server's sign-in page, and waits for the user. Asking again replaces the attempt,
     /// which then gives `false`.
     pub async fn sign_in(&self, server: &str) -> Result<bool, Failure> {

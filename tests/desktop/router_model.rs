@@ -104,6 +104,12 @@ fn a_key_changes_only_with_its_address_and_the_switch_keeps_both() {
     window.sees("small picks them");
     assert_eq!(heard_on("echo a word"), ["new: Bearer sk-planted-new"]);
 
+    window.click("Edit…");
+    window.click("Remove the saved key");
+    window.click("Save");
+    window.sees_no("Seconds to wait");
+    assert_eq!(heard_on("echo a line"), ["new: no key"]);
+
     assert_eq!(home.config()["routerModel"]["timeoutMs"], 60_000);
     assert!(home.files_containing("sk-planted").is_empty());
 }

@@ -1,6 +1,7 @@
 //! What the windows may ask for. `permissions/` says which window may ask for what.
 
 pub mod app;
+mod changes;
 mod config;
 mod hosts;
 mod profiles;
@@ -11,7 +12,7 @@ pub mod servers;
 
 use tauri::ipc::Invoke;
 
-use crate::charts;
+use crate::{calls, charts};
 
 type Shell<'a> = tauri::State<'a, crate::shell::Shell>;
 type Result<T = ()> = std::result::Result<T, crate::failure::Failure>;
@@ -30,6 +31,11 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         app::set_unsaved,
         app::confirmations,
         app::answer_confirmation,
+        calls::record_calls,
+        calls::recent_calls,
+        calls::call_command,
+        changes::waiting_changes,
+        changes::accept_changes,
         charts::activity,
         charts::apply_remedy,
         config::edit,

@@ -15,6 +15,7 @@ pub enum Action {
     SignIn(String),
     Open(Option<String>),
     OpenCharts,
+    StopRecording,
     StartAtLogin(bool),
     Quit,
 }
@@ -43,6 +44,7 @@ impl Action {
             Self::SignIn(server) => _ = shell.sign_in(&server).await?,
             Self::Open(page) => windows::show_main(app, page),
             Self::OpenCharts => windows::show_charts(app),
+            Self::StopRecording => shell.record_calls(false),
             Self::StartAtLogin(on) => login_item::switch(app, on)?,
             Self::Quit => windows::quit(app),
         }

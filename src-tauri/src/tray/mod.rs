@@ -3,6 +3,7 @@
 mod action;
 pub mod panel;
 mod view;
+mod watching;
 
 use tauri::image::Image;
 use tauri::menu::{CheckMenuItem, IsMenuItem, Menu, MenuItem, PredefinedMenuItem, Submenu};
@@ -92,5 +93,7 @@ fn icon(mood: Mood) -> Image<'static> {
         (Mood::RoutingOff, true) => tauri::include_image!("icons/tray/routing-off-template.png"),
         (Mood::Attention, false) => tauri::include_image!("icons/tray/attention.png"),
         (Mood::Attention, true) => tauri::include_image!("icons/tray/attention-template.png"),
+        (Mood::Recording, false) => tauri::include_image!("icons/tray/recording.png"),
+        (Mood::Recording, true) => tauri::include_image!("icons/tray/recording-template.png"),
     }
 }

@@ -2,6 +2,7 @@
 import { invoke } from "@tauri-apps/api/core";
 import type {
   Bookmark,
+  CallNews,
   Checked,
   Draft,
   Edit,
@@ -22,9 +23,11 @@ import type {
   ProfileEffect,
   ProfileForm,
   Reach,
+  RecentCall,
   RouterModel,
   Snapshot,
   Token,
+  ToolChange,
   ToolForm,
   ToolInfo,
   Way,
@@ -111,6 +114,13 @@ export const api = {
     invoke<string>("fixed_arguments", { server, tool }),
   saveTool: (form: ToolForm) => invoke("save_tool", { form }),
   tryTool: (name: string, text: string) => invoke<JsonValue>("try_tool", { name, arguments: text }),
+
+  waitingChanges: () => invoke<ToolChange[]>("waiting_changes"),
+  acceptChanges: (changes: ToolChange[]) => invoke("accept_changes", { changes }),
+  recordCalls: (on: boolean) => invoke("record_calls", { on }),
+  recentCalls: (after: number, running: number[]) =>
+    invoke<CallNews>("recent_calls", { after, running }),
+  callCommand: (call: RecentCall) => invoke<string>("call_command", { call }),
 };
 
 export function isFailure(error: unknown): error is Failure {

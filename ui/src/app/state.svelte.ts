@@ -1,11 +1,10 @@
 /** The window's copy of the app's state. It is fetched again when the shell reports a change. */
 import type { Edit, HostDetails, JsonValue, Snapshot } from "../generated";
 import { api } from "./api";
+import { coalesced } from "./coalesced";
 
 class AppState {
   #snapshot = $state.raw<Snapshot>();
-  #running: Promise<unknown> = Promise.resolve();
-  #queued: Promise<void> | undefined;
   #editing: Promise<unknown> = Promise.resolve();
   hosts = $state.raw<HostDetails[]>([]);
 
@@ -22,17 +21,9 @@ class AppState {
     return this.snapshot.config;
   }
 
-  /** One fetch runs at a time and one waits, so an old answer never replaces a newer one. */
-  refresh(): Promise<void> {
-    if (!this.#queued) {
-      this.#queued = this.#running.then(async () => {
-        this.#queued = undefined;
-        this.#snapshot = await api.snapshot();
-      });
-      this.#running = Promise.allSettled([this.#queued]);
-    }
-    return this.#queued;
-  }
+  readonly refresh = coalesced(async () => {
+    this.#snapshot = await api.snapshot();
+  });
 
   /** Hosts' files are not watched: they are read when the window gets focus, and after a change. */
   async refreshHosts() {

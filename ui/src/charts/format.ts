@@ -43,6 +43,12 @@ export function duration(ms: number | null | undefined): string {
   return `${measured.format(ms / 3_600_000)}\u00a0h`;
 }
 
+export function size(bytes: number): string {
+  if (bytes < 1000) return counted(bytes, "byte");
+  if (bytes < 999_500) return `${measured.format(bytes / 1000)} kB`;
+  return `${measured.format(bytes / 1_000_000)} MB`;
+}
+
 /** The time for a moment of today, and the date for an older one. */
 export function moment(time: string): string {
   const date = new Date(time);

@@ -9,7 +9,9 @@
   import Button from "../components/Button.svelte";
   import Field from "../components/Field.svelte";
   import Notice from "../components/Notice.svelte";
+  import Tick from "../components/Tick.svelte";
   import type { RouterModel } from "../generated";
+  import { secretStore } from "../secrets/store";
 
   const { onclose }: { onclose: () => void } = $props();
   const saved = untrack(() => app.config.routerModel ?? app.config.switchedOff.routerModel);
@@ -17,9 +19,11 @@
   let model = $state(saved?.model ?? "");
   let seconds = $state((saved?.timeoutMs ?? 3500) / 1000);
   let key = $state("");
+  let removesKey = $state(false);
 
   /** A saved key never goes to an address that it was not saved for. */
-  const keptKey = $derived(baseUrl.trim() === saved?.baseUrl ? saved.apiKey : null);
+  const savedKey = $derived(baseUrl.trim() === saved?.baseUrl ? saved.apiKey : null);
+  const keptKey = $derived(removesKey ? null : savedKey);
   const typed = (): RouterModel => ({
     baseUrl: baseUrl.trim(),
     model: model.trim(),
@@ -54,9 +58,11 @@
   </Field>
   <Field
     label="API key"
-    hint={saved?.apiKey && !keptKey
+    hint={saved?.apiKey && !savedKey
       ? "The saved key is for the old address, so it is not kept. Type it again to use it here."
-      : "It goes to the keyring."}
+      : secretStore().isReadOnly
+        ? `Put it into ${secretStore().name}, and name it here as \${keyring:NAME}.`
+        : `It goes to ${secretStore().name}.`}
   >
     <input
       type="password"
@@ -65,6 +71,9 @@
       bind:value={key}
     />
   </Field>
+  {#if savedKey && !key.trim()}
+    <Tick label="Remove the saved key" checked={removesKey} onchange={(on) => (removesKey = on)} />
+  {/if}
   <Field label="Seconds to wait">
     <input type="number" required min="0.001" step="any" bind:value={seconds} />
   </Field>

@@ -7,6 +7,7 @@
   import { tidy } from "../app/words";
   import Field from "../components/Field.svelte";
   import ValueField from "../components/ValueField.svelte";
+  import { secretStore } from "./store";
 
   const { name: given, onclose }: { name?: string; onclose: () => void } = $props();
   let name = $state(untrack(() => given) ?? "");
@@ -28,7 +29,7 @@
   {/if}
   <Field
     label="Value"
-    hint="It goes to the keyring, and is never shown again. Servers that use it restart."
+    hint="It goes to {secretStore().name}, and is never shown again. Servers that use it restart."
   >
     <ValueField secret required bind:value />
   </Field>

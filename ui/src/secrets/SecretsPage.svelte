@@ -1,4 +1,4 @@
-<!-- @component The names in the keyring, who uses each, and tokens that are not there yet. -->
+<!-- @component The names in the secret store, who uses each, and tokens that are not there yet. -->
 <script lang="ts">
   import KeyRound from "@lucide/svelte/icons/key-round";
   import Plus from "@lucide/svelte/icons/plus";
@@ -14,16 +14,20 @@
   import Row from "../components/Row.svelte";
   import { dialogs } from "../servers/dialogs.svelte";
   import PlainTokenNotice from "./PlainTokenNotice.svelte";
+  import { secretStore } from "./store";
 
   const { secrets, plainTokens } = $derived(app.snapshot);
+  const { summary, isReadOnly } = $derived(secretStore());
   const exposed = $derived(new Set(plainTokens.map((found) => found.backend)));
 
   const set = (name?: string) => (dialogs.open = { kind: "secret", name });
 </script>
 
-<Page title="Secrets" description="Tokens live in your system’s keyring, and not in a file.">
+<Page title="Secrets" description={summary}>
   {#snippet actions()}
-    {#if secrets.length > 0}<Button icon={Plus} onclick={() => set()}>Add secret</Button>{/if}
+    {#if secrets.length > 0 && !isReadOnly}<Button icon={Plus} onclick={() => set()}>
+        Add secret
+      </Button>{/if}
   {/snippet}
 
   {#if exposed.size > 0}
@@ -38,7 +42,9 @@
     {#each secrets as secret (secret.name)}
       {const { name, usedBy, stored } = $derived(secret)}
       <Row title={name} description={usedBy.length > 0 ? `Used by ${list(usedBy)}` : "Not used"}>
-        {#if stored}
+        {#if isReadOnly}
+          <Badge>Read-only</Badge>
+        {:else if stored}
           <Button onclick={() => set(name)}>Replace</Button>
           <Button
             variant="quiet"
@@ -55,9 +61,11 @@
       <EmptyState
         icon={KeyRound}
         title="No secrets yet"
-        description="When you add or import a server, its tokens come here by themselves. You can also add one by hand."
+        description={isReadOnly
+          ? "A server’s entry names one as ${keyring:NAME}, and it then shows here."
+          : "When you add or import a server, its tokens come here by themselves. You can also add one by hand."}
       >
-        <Button icon={Plus} onclick={() => set()}>Add secret</Button>
+        {#if !isReadOnly}<Button icon={Plus} onclick={() => set()}>Add secret</Button>{/if}
       </EmptyState>
     {/each}
   </Group>

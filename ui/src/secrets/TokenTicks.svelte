@@ -3,6 +3,7 @@
   import { count } from "../app/words";
   import Tick from "../components/Tick.svelte";
   import type { Token } from "../generated";
+  import { secretStore } from "./store";
 
   interface Props {
     tokens: T[];
@@ -16,7 +17,7 @@
 {#snippet ticks(some: T[])}
   {#each some as token (token.id)}
     <Tick
-      label="Keep {token.label} in the keyring"
+      label="Keep {token.label} in {secretStore().name}"
       checked={isChosen(token)}
       onchange={(on) => onchange(token, on)}
     />

@@ -21,8 +21,8 @@ pub use history::History;
 pub use jiff::{Timestamp, ZonedDateTime};
 pub use recorder::Recorder;
 pub use report::{
-    Advice, CallFigures, CallsAfter, Dashboard, Decision, DecisionFigures, Filter, Overview,
-    Percentiles, Period, Range, ServerCalls, Setup, StoppedCalls, Summary, ToolCalls,
+    Advice, BigResults, CallFigures, CallsAfter, Dashboard, Decision, DecisionFigures, Filter,
+    Overview, Percentiles, Period, Range, ServerCalls, Setup, StoppedCalls, Summary, ToolCalls,
 };
 pub use settings::Settings;
 

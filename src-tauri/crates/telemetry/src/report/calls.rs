@@ -12,6 +12,10 @@ use super::recent::{self, Decision};
 use super::scope::{Periods, Scope};
 use crate::CallOutcome;
 
+/// A result of fewer bytes is no burden to a model.
+const BIG_FROM: u64 = 5_000;
+const BIG_TOOLS_LISTED: usize = 5;
+
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct ServerCalls {
     pub server: String,
@@ -42,11 +46,24 @@ pub struct StoppedCalls {
     pub cancelled: u32,
 }
 
+/// What one tool has returned, before any `resultLimit` cut it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct BigResults {
+    pub server: String,
+    pub tool: String,
+    pub calls: u32,
+    pub largest_bytes: u64,
+    pub total_bytes: u64,
+}
+
 pub(super) struct Calls {
     pub total: CallFigures,
     pub by_period: Vec<CallFigures>,
     pub servers: Vec<ServerCalls>,
     pub stopped: Vec<StoppedCalls>,
+    pub big_results: Vec<BigResults>,
 }
 
 /// One call, borrowed from its row.
@@ -59,12 +76,15 @@ pub(super) struct Sample<'a> {
     pub outcome: CallOutcome,
     pub missed: bool,
     pub rank: Option<u32>,
+    pub result_bytes: u64,
 }
 
 #[derive(Clone, Default)]
 struct Tally {
     figures: CallFigures,
     latencies: Vec<f64>,
+    largest_bytes: u64,
+    total_bytes: u64,
 }
 
 /// Also hands each call to the one of the `recent` decisions that it followed.
@@ -75,7 +95,8 @@ pub(super) fn scan(
     recent: &mut [Decision],
 ) -> rusqlite::Result<Calls> {
     let mut statement = connection.prepare(&format!(
-        "SELECT time, host, server, tool, duration_ms, outcome, offered, rank FROM calls WHERE {}",
+        "SELECT time, host, server, tool, duration_ms, outcome, offered, rank, result_bytes
+        FROM calls WHERE {}",
         Scope::CALLS
     ))?;
     let mut rows = statement.query(scope.parameters())?;
@@ -93,6 +114,7 @@ pub(super) fn scan(
             outcome: row.get(5)?,
             missed: !row.get::<_, bool>(6)?,
             rank: row.get(7)?,
+            result_bytes: row.get::<_, i64>(8)?.cast_unsigned(),
         };
         total.add(&call);
         let period = periods.index_of(call.time);
@@ -121,6 +143,7 @@ pub(super) fn scan(
             _ => {}
         }
     }
+    let big_results = big_results(&by_tool);
     let mut servers: Vec<_> = by_tool.into_iter().map(server_calls).collect();
     servers.sort_by_key(|server| Reverse(server.calls.count));
     let stopped =
@@ -138,10 +161,28 @@ pub(super) fn scan(
             );
     Ok(Calls {
         stopped: stopped.collect(),
+        big_results,
         total: total.finish(),
         by_period: by_period.into_iter().map(Tally::finish).collect(),
         servers,
     })
+}
+
+fn big_results(by_tool: &BTreeMap<String, BTreeMap<String, Tally>>) -> Vec<BigResults> {
+    let mut big = Vec::new();
+    for (server, tools) in by_tool {
+        let tools = tools.iter().filter(|(_, it)| it.largest_bytes >= BIG_FROM);
+        big.extend(tools.map(|(tool, tally)| BigResults {
+            server: server.clone(),
+            tool: tool.clone(),
+            calls: tally.figures.count,
+            largest_bytes: tally.largest_bytes,
+            total_bytes: tally.total_bytes,
+        }));
+    }
+    big.sort_by_key(|tool| Reverse(tool.largest_bytes));
+    big.truncate(BIG_TOOLS_LISTED);
+    big
 }
 
 fn server_calls((server, tallies): (String, BTreeMap<String, Tally>)) -> ServerCalls {
@@ -165,6 +206,8 @@ impl Tally {
         self.figures.count += 1;
         self.figures.errors += u32::from(call.outcome.is_error());
         self.figures.misses += u32::from(call.missed);
+        self.largest_bytes = self.largest_bytes.max(call.result_bytes);
+        self.total_bytes = self.total_bytes.saturating_add(call.result_bytes);
         // A refused call never reached its server: it took no time, or the user's.
         if call.outcome != CallOutcome::Refused {
             self.latencies.push(call.duration_ms);
