@@ -242,6 +242,19 @@ fn moving_leaves_references_and_never_overwrites_another_secret() {
 }
 
 #[test]
+fn a_token_for_the_collector_moves_too() {
+    let text = r#"{"telemetry": {"otlp": {"endpoint": "http://c:4318",
+      "headers": {"Authorization": "Bearer 8f3kQ92mZx71" /* team */}}}}"#;
+    let Scratch { file, keyring, .. } = &Scratch::with(text);
+    let id = file.plain_tokens().unwrap().remove(0).token.id;
+    file.move_to_keyring(None, &[id], keyring).unwrap();
+
+    let expected = text.replace("8f3kQ92mZx71", "${keyring:telemetry.Authorization}");
+    assert_eq!(file.text().unwrap(), expected);
+    assert_eq!(keyring.reveal(&expected).unwrap(), text);
+}
+
+#[test]
 fn a_form_moves_what_the_user_chose_and_not_what_was_guessed() {
     let scratch = Scratch::with("");
     let entry = json!({"command": "x", "env": {"SORT_KEY": "name", "PIN": 1234}});
