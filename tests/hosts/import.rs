@@ -11,6 +11,19 @@ fn with_token(home: &Home, mock: Mock) -> Value {
 }
 
 #[test]
+fn a_server_that_was_given_a_sandbox_is_not_put_back_without_it() {
+    let home = Home::new();
+    give_cursor(&home, json!({"plain": entry(&home, Mock::new("plain"))}));
+    home.run(IMPORT).success();
+    let mut backends = home.config()["backends"].take();
+    backends[0]["sandbox"] = json!({});
+    home.set("backends", backends);
+    let refused = home.run(&["disconnect", "cursor", "--put-back"]);
+    assert_says(&refused, 1, &["without its \"sandbox\""]);
+    assert_eq!(cursor_names(&home), ["router"]);
+}
+
+#[test]
 fn a_planted_token_reaches_its_server_and_is_left_nowhere() {
     let mut home = Home::new();
     home.set_env("MCP_ROUTER_DEBUG", "1");

@@ -50,6 +50,7 @@ pub enum Quirk {
 /// | `ignore` | | never answers |
 /// | `fail` | `text` | a result with `isError` |
 /// | `crash` | `text` | writes the text to standard error, and exits |
+/// | `run` | `script` | what `sh` prints for it, with `isError` if that fails |
 /// | `big` | `bytes`, `gate` | a text of that size, logged as `big` once it is written |
 /// | `reply` | `result` or `error` | answers with that member, given as JSON or as a string of raw JSON |
 /// | `mirror` | | returns the request's line as text |

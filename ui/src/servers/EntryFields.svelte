@@ -4,6 +4,7 @@
   import Pairs from "../components/Pairs.svelte";
   import type { Token } from "../generated";
   import ArgumentFields from "./ArgumentFields.svelte";
+  import SandboxFields from "./SandboxFields.svelte";
   import type { Form } from "./form";
 
   let { form = $bindable(), tokens }: { form: Form; tokens: Token[] } = $props();
@@ -36,6 +37,7 @@
     hidden={holdsToken("env")}
     bind:pairs={form.env}
   />
+  <SandboxFields bind:form />
 {/if}
 
 <details>

@@ -2,6 +2,7 @@
 import { type JsonObject, asList, asObject, asText } from "../app/json";
 import { tidy } from "../app/words";
 import type { JsonValue } from "../generated";
+import { workspaceSandbox } from "./sandbox";
 
 /** A value as the user sees it. While that is unchanged, it is saved as it was, of whatever type. */
 interface Value {
@@ -32,6 +33,9 @@ export interface Form {
   cwd: string;
   /** Shown, and changed on the server's page. */
   readonly inWorkspace: boolean;
+  sandboxed: boolean;
+  /** Kept while the switch is off, so that switching back loses nothing. */
+  sandbox: JsonValue;
   url: string;
   headers: Pair[];
   description: string;
@@ -39,7 +43,7 @@ export interface Form {
   idleMinutes: number | null;
 }
 
-const LOCAL_KEYS = ["command", "args", "env", "envFile", "cwd", "inWorkspace"];
+const LOCAL_KEYS = ["command", "args", "env", "envFile", "cwd", "inWorkspace", "sandbox"];
 const URL_KEYS = ["url", "serverUrl", "httpUrl"];
 const REMOTE_KEYS = [...URL_KEYS, "headers", "auth"];
 const TYPE_KEYS = ["type", "transport", "transportType"];
@@ -69,6 +73,8 @@ export function formOf(value: JsonValue): Form {
     envFile: asText(entry.envFile),
     cwd: asText(entry.cwd),
     inWorkspace: entry.inWorkspace === true,
+    sandboxed: (entry.sandbox ?? null) !== null,
+    sandbox: entry.sandbox ?? workspaceSandbox(),
     url: asText(entry[urlKey(entry)]),
     headers: pairs("headers"),
     description: asText(entry.description),
@@ -107,6 +113,7 @@ function keysOf(form: Form, url: string): JsonObject {
         env: mapOf(form.env),
         envFile: text(form.envFile),
         cwd: text(form.cwd),
+        sandbox: form.sandboxed ? form.sandbox : undefined,
       };
   return {
     ...transport,

@@ -54,6 +54,10 @@ impl ConfigFile {
         // Each question to a keyring that does not answer takes the whole time-out.
         let mut locked = None;
         for backend in config.entries().iter().filter(|backend| backend.enabled) {
+            if let Some(error) = backend.diagnose_sandbox(environment, keyring) {
+                let name = Some(&*backend.name);
+                report(Severity::Error, name, "sandbox", error.to_string());
+            }
             let known = locked
                 .clone()
                 .filter(|_| !backend.secret_names().is_empty());

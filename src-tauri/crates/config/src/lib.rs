@@ -19,11 +19,12 @@ mod project;
 mod schema;
 mod secrets;
 mod transaction;
+mod visible;
 
 pub use disk::{lock_file, read_text, remove_drafts, remove_file, write_atomically};
 pub use edit::{
-    Edit, EditError, Editing, EntryForm, Feature, ForeignVariable, KnownTools, LoadedEntry, NewEntry,
-    PlainToken, ProfileForm, ServerChange, ServerChanges, ToolForm, ToolMark,
+    Edit, EditError, Editing, EntryForm, Feature, ForeignVariable, KnownTools, LoadedEntry,
+    NewEntry, PlainToken, ProfileForm, ServerChange, ServerChanges, ToolForm, ToolMark,
 };
 pub use error::{ConfigError, EntryError, Problem, Severity};
 pub use file::{ConfigFile, MAX_CONFIG_BYTES};
@@ -35,7 +36,8 @@ pub use paths::Paths;
 pub use project::{Allowances, PROJECT_FILE, Project, ProjectReview, ProjectState, ReviewedServer};
 pub use schema::json_schema;
 pub use secrets::{
-    Keyring, KeyringError, MAX_SECRET_BYTES, Redactor, StoreFault, TakenTokens, Token, fill_token, find_tokens,
-    mask_tokens,
+    Keyring, KeyringError, MAX_SECRET_BYTES, Redactor, StoreFault, TakenTokens, Token, fill_token,
+    find_tokens, mask_tokens,
 };
 pub use transaction::{Change, UndoError, transaction, undone_by};
+pub use visible::visible_text;

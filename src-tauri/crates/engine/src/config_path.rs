@@ -16,6 +16,12 @@ pub(crate) fn real_path(path: &Path) -> PathBuf {
         })
 }
 
+/// Holds the locks and sockets of this user's engines.
+#[cfg(unix)]
+pub(crate) fn socket_folder() -> PathBuf {
+    format!("/tmp/mcp-router-{}", rustix::process::geteuid().as_raw()).into()
+}
+
 /// Hosts strip the environment, so an engine's name follows from its file alone.
 pub(crate) fn name_for(config_file: &Path) -> String {
     hex::encode(&Sha256::digest(real_path(config_file).as_os_str().as_encoded_bytes())[..12])

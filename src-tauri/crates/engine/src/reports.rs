@@ -64,7 +64,8 @@ pub enum BackendState {
 #[error("{message}")]
 pub struct BackendError {
     /// The code of a config or remote error, or `spawn_failed`, `exited`, `start_timeout`,
-    /// `handshake_failed`, `list_failed`, `stopped`, `unknown_backend` or `backend_disabled`.
+    /// `handshake_failed`, `list_failed`, `stopped`, `unknown_backend`, `backend_disabled`,
+    /// `sandbox_refused` or `sandbox_unavailable`.
     pub code: String,
     pub message: String,
     /// The keyring secret that the user has yet to set.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{Write, stderr, stdout};
+use std::process::Command;
 use std::thread::{sleep, spawn};
 use std::time::{Duration, Instant};
 
@@ -44,6 +45,7 @@ impl Server {
             "fail" => {
                 json!({"content": text(word(&arguments["text"]))["content"], "isError": true})
             }
+            "run" => run(word(&arguments["script"])),
             "crash" => {
                 eprintln!("{}", word(&arguments["text"]));
                 std::process::exit(1);
@@ -181,6 +183,13 @@ impl Server {
             }),
         }
     }
+}
+
+fn run(script: &str) -> Value {
+    let output = Command::new("sh").args(["-c", script]).output().unwrap();
+    let mut result = text(&String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+    result["isError"] = json!(!output.status.success());
+    result
 }
 
 fn params_of(arguments: &Value) -> Value {

@@ -9,12 +9,15 @@ use crate::{Entry, Environment, Keyring, Launch, ResolveError, Transport};
 
 impl Entry {
     /// Expands the entry and finds its program. Blocks on the keyring and the disk.
+    ///
+    /// Whoever starts the process must also enforce [`Self::confinement`].
     pub fn resolve(
         &self,
         environment: &Environment,
         workspace: Option<&Path>,
         keyring: &Keyring,
     ) -> Result<Launch, ResolveError> {
+        let workspace = self.project_folder().or(workspace);
         let mut expander = Expander::new(environment, workspace, Some(keyring));
         expander.start_folder = workspace.filter(|_| self.in_workspace());
         self.expand_with(expander)

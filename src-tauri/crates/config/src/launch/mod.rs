@@ -1,6 +1,7 @@
 //! From an entry to what is started or connected to: variables, environment and program.
 
 mod command_line;
+mod confinement;
 mod entry;
 mod env_file;
 mod environment;
@@ -11,6 +12,7 @@ mod login_shell;
 mod resolve;
 mod variables;
 
+pub use confinement::{Confinement, SandboxError, SandboxFolder};
 pub use environment::Environment;
 pub use error::ResolveError;
 pub use resolve::{Launch, Process, Remote, Target};

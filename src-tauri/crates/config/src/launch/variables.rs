@@ -51,6 +51,10 @@ impl<'a> Variable<'a> {
         })
     }
 
+    pub fn names_workspace(self) -> bool {
+        matches!(self, Self::WorkspaceFolder | Self::WorkspaceFolderBasename)
+    }
+
     pub fn secret_name(self) -> Option<&'a str> {
         match self {
             Self::Keyring(name) => Some(name),

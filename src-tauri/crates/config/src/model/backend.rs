@@ -135,12 +135,7 @@ impl Backend {
 
     /// Whether it must run once for each workspace because its entry names the folder.
     pub fn uses_workspace(&self) -> bool {
-        self.variables().any(|variable| {
-            matches!(
-                variable,
-                Variable::WorkspaceFolder | Variable::WorkspaceFolderBasename
-            )
-        })
+        self.variables().any(Variable::names_workspace)
     }
 
     /// The names in its `${keyring:NAME}` references.
@@ -172,7 +167,7 @@ impl Backend {
 
     /// Whether the entry's `readOnlyTools` covers the tool.
     pub fn lists_as_read_only(&self, tool: &str) -> bool {
-        self.read_only_tools.matches_within(self, tool)
+        self.read_only_tools.matches_within(self, &[tool])
     }
 
     /// Whether `hosts` admits the host that gave this name in its `clientInfo`.

@@ -2,7 +2,9 @@
 
 use std::ops::Deref;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -10,12 +12,14 @@ use ts_rs::TS;
 use url::{Host, Url};
 
 use super::folders::RealFolders;
+use super::in_project::InProject;
 use super::later::keys_in_use;
-use super::{digest, written};
-use crate::{Backend, EntryError, Environment, Transport};
+use super::{Sandbox, digest, written};
+use crate::launch::Variable;
+use crate::{Backend, EntryError, Environment, ToolOverride, Transport};
 
 /// The later keys whose change needs no restart. That of any other does.
-const KEYS_THAT_SPARE_THE_SERVER: [&str; 2] = ["confirmWrites", "auth"];
+const KEYS_THAT_SPARE_THE_SERVER: [&str; 4] = ["resultLimit", "confirmWrites", "auth", "tools"];
 
 /// A new key of an entry is one field here, and its doc comment is the schema's description.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
@@ -27,6 +31,12 @@ pub(crate) struct LaterKeys {
     pub in_workspace: bool,
     #[ts(inline)]
     pub auth: LaterAuth,
+    /// Another name, another description or fixed arguments, by the server's own name for the tool.
+    pub tools: IndexMap<String, ToolOverride>,
+    /// In the place of the resultLimit at the top. 0 is none.
+    pub result_limit: Option<u32>,
+    /// Confine the server to the system, its own runtime, and the folders listed here.
+    pub sandbox: Option<Sandbox>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
@@ -48,6 +58,7 @@ impl LaterKeys {
             let message = "\"inWorkspace\" means nothing for a remote server";
             warnings.push(EntryError::new(&["inWorkspace"], message));
         }
+        super::trust::check_result_limit(self.result_limit)?;
         match &self.auth.redirect_uri {
             Some(address) if !is_loopback_callback(address) => Err(EntryError::new(
                 &["auth", "redirectUri"],
@@ -84,6 +95,8 @@ pub struct Entry {
     pub(super) later: LaterKeys,
     #[serde(skip)]
     pub(super) real_folders: RealFolders,
+    #[serde(skip)]
+    pub(super) project: Option<Arc<InProject>>,
 }
 
 impl Deref for Entry {
@@ -100,6 +113,7 @@ impl From<Backend> for Entry {
             backend,
             later: LaterKeys::default(),
             real_folders: RealFolders::default(),
+            project: None,
         }
     }
 }
@@ -130,7 +144,33 @@ impl Entry {
         self.later.auth.redirect_uri.as_deref()
     }
 
-    /// Whether each workspace gets a copy of its own. Only one that [`Backend::uses_workspace`]
+    /// `tools`, by the server's own name for each.
+    pub fn overrides(&self) -> &IndexMap<String, ToolOverride> {
+        &self.later.tools
+    }
+
+    /// The tool's name as the model sees it, without the prefix.
+    pub fn shown_name<'a>(&'a self, tool: &'a str) -> &'a str {
+        let new_name = self.later.tools.get(tool).and_then(|it| it.name.as_deref());
+        new_name.unwrap_or(tool)
+    }
+
+    /// `sandbox`, as it is written.
+    pub fn sandbox(&self) -> Option<&Sandbox> {
+        self.later.sandbox.as_ref()
+    }
+
+    /// Like [`Backend::uses_workspace`], and also if only its `sandbox` names the folder.
+    pub fn uses_workspace(&self) -> bool {
+        self.variables().any(Variable::names_workspace)
+    }
+
+    pub(crate) fn variables(&self) -> impl Iterator<Item = Variable<'_>> {
+        let in_sandbox = self.sandbox().into_iter().flat_map(Sandbox::variables);
+        self.backend.variables().chain(in_sandbox)
+    }
+
+    /// Whether each workspace gets a copy of its own. Only one that [`Self::uses_workspace`]
     /// cannot start without a workspace.
     pub fn runs_per_workspace(&self) -> bool {
         self.in_workspace() || self.uses_workspace()

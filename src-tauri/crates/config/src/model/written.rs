@@ -10,6 +10,7 @@ use super::LaterKeys;
 use super::address::{is_address, missing_scheme};
 use super::decode::{Decoded, decode_both, one_or_many};
 use super::host_names::misspelt_host;
+use super::overrides;
 use crate::secrets::stand_in_places;
 use crate::{Auth, Backend, Entry, EntryError, RemoteKind, ToolPatterns, Transport, tool_prefix};
 
@@ -154,11 +155,23 @@ pub(crate) fn decode_entry(name: &str, entry: &Value) -> Result<Decoded<Entry>, 
     };
     check_name(name)?;
     let stand_ins = stand_in_places(entry);
+    let mut canonical = canonical_entry(object);
+    let foreign_tools = overrides::drop_foreign_form(&mut canonical);
+    let written_tools = &entry["tools"];
+    let written_sandbox = &entry["sandbox"];
     let Decoded {
         value: (mut entry, mut later),
         mut warnings,
-    } = decode_both::<WrittenEntry, LaterKeys>(canonical_entry(object))?;
+    } = decode_both::<WrittenEntry, LaterKeys>(canonical)?;
+    warnings.extend(foreign_tools);
+    overrides::complete(&mut later.tools, written_tools)?;
     let transport = entry.take_transport(&mut warnings)?;
+    super::sandbox::validate(
+        later.sandbox.as_ref(),
+        written_sandbox,
+        &transport,
+        &warnings,
+    )?;
     later.validate(&transport, &mut warnings)?;
     let timeout = entry.timeout.filter(|&ms| ms > 0);
     if timeout.is_some_and(|ms| ms <= SUSPICIOUS_TIMEOUT_MS) {

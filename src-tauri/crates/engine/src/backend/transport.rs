@@ -8,7 +8,8 @@ use tokio::time::timeout;
 
 use super::log::Log;
 use super::pace::OutputCount;
-use super::process::Child;
+use super::process::{Child, Start};
+use super::sandbox::{Sandbox, hint};
 use super::scope::Scope;
 use super::session::Session;
 use super::{Backend, launch, pause};
@@ -36,10 +37,15 @@ enum FarEnd {
 }
 
 impl Transport {
-    pub async fn open(backend: &Backend, scope: Scope) -> Result<Self, BackendError> {
+    /// `on_install` is called if a package has to be fetched before the server can start.
+    pub async fn open(
+        backend: &Backend,
+        scope: Scope,
+        on_install: impl FnOnce(),
+    ) -> Result<Self, BackendError> {
         let (services, entry) = (backend.services.clone(), backend.entry());
         let resolve = move || launch::resolve(&services, &entry, scope);
-        let launch = backend.services.blocking(resolve).await?;
+        let (launch, sandbox) = backend.services.blocking(resolve).await?;
         backend.services.redactor.add_all(&launch.secrets);
         let output = OutputCount::default();
         let (link, far_end, is_package_runner) = match launch.target {
@@ -47,8 +53,15 @@ impl Transport {
                 let program = process.program.file_stem().unwrap_or_default();
                 let is_package_runner = PACKAGE_RUNNERS.iter().any(|runner| program == *runner);
                 let (log, output) = (backend.log.clone(), output.clone());
+                let sandbox = sandbox.map(Arc::new);
+                if let Some(sandbox) = &sandbox {
+                    sandbox.fill_cache(&log, on_install).await?;
+                }
                 // Starting a program reads it from the disk.
-                let spawn = move || Child::spawn(&process, &log, output);
+                let spawn = move || {
+                    let confined = sandbox.as_deref().map(Sandbox::start).transpose()?;
+                    Child::spawn(confined.unwrap_or_else(|| Start::of(process)), &log, output)
+                };
                 let (link, child) = backend.services.blocking(spawn).await?;
                 (link, FarEnd::Child(Box::new(child)), is_package_runner)
             }
@@ -105,6 +118,9 @@ impl Transport {
         };
         if let Some(last_words) = log.last_words() {
             error.message += &format!("\nIts last output:\n{last_words}");
+        }
+        if matches!(&self.far_end, FarEnd::Child(child) if child.is_sandboxed()) {
+            hint::explain(&mut error);
         }
         error
     }

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use mcp_router_config::jsonc::for_each_string;
-use mcp_router_config::{Backend, Entry, ServerChanges, Settings};
+use mcp_router_config::{Backend, EditError, Entry, EntryError, ServerChanges, Settings};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -150,6 +150,14 @@ impl Hosts {
             let Some(backend) = origin.backend_in(&config) else {
                 continue;
             };
+            if backend.sandbox().is_some() {
+                let message = format!(
+                    "cannot put {:?} back, so nothing was changed: {} would run it without its \"sandbox\"; switch that off first",
+                    origin.name, host.name
+                );
+                let at = vec!["sandbox".to_owned()];
+                return Err(EditError::from(EntryError { at, message }).into());
+            }
             let mut entry = self.config.entry(&backend.name)?;
             let mut revealed = Ok(());
             for_each_string(&mut entry, &mut |text| {

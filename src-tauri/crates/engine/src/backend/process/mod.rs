@@ -5,11 +5,13 @@
 mod tree;
 
 use std::io;
+use std::path::Path;
 use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
 use mcp_router_config::Process;
+use tempfile::TempDir;
 use tokio::process::Command;
 use tokio::time::{sleep, timeout};
 use tokio_util::io::InspectReader;
@@ -17,6 +19,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::log::Log;
 use super::pace::OutputCount;
+use super::sandbox::hint;
 use crate::BackendError;
 use crate::wire::{self, Garbage, Link};
 use tree::Tree;
@@ -24,8 +27,36 @@ use tree::Tree;
 /// For what a process wrote just before it exited to be read.
 const LAST_OUTPUT: Duration = Duration::from_millis(200);
 
+/// A process, and the command that starts it.
+pub(super) struct Start {
+    pub process: Process,
+    pub command: Command,
+    /// The temporary folder of a sandboxed process.
+    pub sandbox_scratch: Option<TempDir>,
+}
+
+impl Start {
+    pub fn of(process: Process) -> Self {
+        let mut command = command_in(&process.program, &process);
+        command.args(&process.args);
+        Self {
+            process,
+            command,
+            sandbox_scratch: None,
+        }
+    }
+}
+
+/// A command for `program`, in the folder and with exactly the variables of `process`.
+pub(super) fn command_in(program: &Path, process: &Process) -> Command {
+    let mut command = Command::new(program);
+    (command.env_clear().envs(&process.env)).current_dir(&process.cwd);
+    command
+}
+
 pub(super) struct Child {
     tree: Tree,
+    sandbox_scratch: Option<TempDir>,
     stderr: AbortOnDropHandle<()>,
     /// Aborted with the child, as a server that has stopped reading blocks it for ever.
     _writer: AbortOnDropHandle<()>,
@@ -33,23 +64,24 @@ pub(super) struct Child {
 
 impl Child {
     pub fn spawn(
-        process: &Process,
+        start: Start,
         log: &Arc<Log>,
         output: OutputCount,
     ) -> Result<(Link, Self), BackendError> {
+        let Start {
+            process,
+            mut command,
+            sandbox_scratch,
+        } = start;
         let refused = |error: io::Error| {
             let (program, folder) = (process.program.display(), process.cwd.display());
-            BackendError::new(
-                "spawn_failed",
-                format!("cannot start {program} in {folder}: {error}"),
-            )
+            let message = format!("cannot start {program} in {folder}: {error}");
+            let mut error = BackendError::new("spawn_failed", message);
+            if sandbox_scratch.is_some() {
+                hint::explain(&mut error);
+            }
+            error
         };
-        let mut command = Command::new(&process.program);
-        command
-            .args(&process.args)
-            .env_clear()
-            .envs(&process.env)
-            .current_dir(&process.cwd);
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -68,10 +100,32 @@ impl Child {
             link,
             Self {
                 tree,
+                sandbox_scratch,
                 stderr,
                 _writer: AbortOnDropHandle::new(writer),
             },
         ))
+    }
+
+    pub fn is_sandboxed(&self) -> bool {
+        self.sandbox_scratch.is_some()
+    }
+
+    /// For a process that is no server. An error says what became of it.
+    pub async fn run_to_end(mut self, link: Link) -> Result<(), String> {
+        let Link {
+            outgoing,
+            mut incoming,
+        } = link;
+        drop(outgoing);
+        let drain = async move { while incoming.recv().await.is_some() {} };
+        let _draining = AbortOnDropHandle::new(tokio::spawn(drain));
+        let outcome = match self.tree.wait().await {
+            Ok(status) if status.success() => Ok(()),
+            _ => Err(self.fate().await),
+        };
+        self.stop().await;
+        outcome
     }
 
     /// A process whose input is closed is as good as gone.
@@ -96,5 +150,8 @@ impl Child {
     /// Its input must be closed first: that asks it to exit.
     pub async fn stop(self) {
         self.tree.end().await;
+        if let Some(scratch) = self.sandbox_scratch {
+            let _ = tokio::task::spawn_blocking(move || drop(scratch)).await;
+        }
     }
 }
