@@ -7,10 +7,10 @@ const WORKSPACE = "${workspaceFolder}";
 export const workspaceSandbox = (): JsonValue => ({ write: [WORKSPACE] });
 
 export function withNetwork(sandbox: JsonValue, allowed: boolean): JsonValue {
-  const keys = { ...asObject(sandbox) };
-  if (allowed) delete keys.network;
-  else keys.network = false;
-  return keys;
+  const others = Object.entries(asObject(sandbox)).filter(
+    (pair): pair is [string, JsonValue] => pair[0] !== "network" && pair[1] !== undefined,
+  );
+  return Object.fromEntries(allowed ? others : [...others, ["network", false]]);
 }
 
 export function describeSandbox(sandbox: JsonValue): string {

@@ -32,9 +32,8 @@ const RUNNER_SETTINGS: [&str; 2] = [".npmrc", "uv.toml"];
 
 impl Sandbox {
     /// Blocks on the disk.
-    fn must_fetch(&self) -> bool {
-        let is_filled = || self.own_folder.join(DONE_FILE).exists() && self.cache().exists();
-        self.fetch_arguments.is_some() && !is_filled()
+    fn is_filled(&self) -> bool {
+        self.own_folder.join(DONE_FILE).exists() && self.cache().exists()
     }
 
     pub async fn fill_cache(
@@ -42,7 +41,7 @@ impl Sandbox {
         log: &Arc<Log>,
         on_install: impl FnOnce(),
     ) -> Result<(), BackendError> {
-        if !self.on_disk(|it| Ok(it.must_fetch())).await? {
+        if self.fetch_arguments.is_none() || self.on_disk(|it| Ok(it.is_filled())).await? {
             return Ok(());
         }
         on_install();
@@ -55,10 +54,10 @@ impl Sandbox {
                 }
             };
             let (sandbox, child_log) = (self.clone(), log.clone());
-            let spawn = move || match sandbox.must_fetch() {
-                true => Child::spawn(sandbox.fetch_start()?, &child_log, OutputCount::default())
+            let spawn = move || match sandbox.is_filled() {
+                false => Child::spawn(sandbox.fetch_start()?, &child_log, OutputCount::default())
                     .map(Some),
-                false => Ok(None),
+                true => Ok(None),
             };
             if let Some((link, child)) = self.services.blocking(spawn).await? {
                 child
