@@ -1,6 +1,6 @@
 //! The plugins and the history, set in the window.
 
-use mcp_router_testkit::{Home, Mock, json};
+use mcp_router_testkit::{Home, Mock, json, wait_until};
 
 use crate::rig::{Desktop, keys};
 
@@ -16,6 +16,9 @@ fn plugins_and_history_follow_their_switches() {
     window.click("Rate limit");
     window.fill("Calls a minute", "500");
     window.press(&[keys::ENTER]);
+    wait_until("the limit is saved", || {
+        home.config()["plugins"][1]["defaultLimit"] == 500
+    });
     window.click("Record the text of queries");
     window.sees_checked("Record the text of queries", false);
     window.click("Edit…");
