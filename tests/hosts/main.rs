@@ -1,8 +1,8 @@
 //! Setting up from a terminal, with the real binary, servers and stores of secrets.
 #![cfg(target_os = "linux")]
 
-mod call;
 mod add;
+mod call;
 mod check;
 mod connect;
 mod disconnect_all;

@@ -226,3 +226,30 @@ fn the_official_client_accepts_every_answer_about_a_real_servers_result() {
         assert!(page["text"].as_str().unwrap().contains("all is well"));
     }
 }
+
+#[test]
+fn structure_links_and_errors_are_limited_too_and_nothing_hides() {
+    let home = limited_home();
+    let host = home.host();
+    let long = "x".repeat(2 * LIMIT);
+
+    let beside = json!({"content": [text_block(&long)], "structuredContent": {"cursor": "next"}});
+    let first = first_page(&host, beside);
+    assert!(first["note"].as_str().unwrap().contains("Pointer /"));
+    assert_eq!(
+        read(&host, json!({"id": first["id"], "pointer": "/"}))["text"],
+        r#"{"cursor":"next"}"#
+    );
+
+    // The text just fits, and its copy does not.
+    let fits = &long[..LIMIT - 5];
+    let copied = json!({"content": [text_block(fits)], "structuredContent": {"content": fits}});
+    assert_eq!(first_page(&host, copied)["size"], fits.len());
+
+    let link = json!({"type": "resource_link", "uri": "notes://one", "name": "one"});
+    assert!(first_page(&host, json!({"content": vec![link; 100]}))["nextOffset"].is_number());
+
+    let error = json!({"code": 7, "message": long, "data": long});
+    let error = host.call("big__reply", json!({"error": error})).failure();
+    assert!(error.contains(&long[..LIMIT]) && !error.contains(&long[..=LIMIT]));
+}

@@ -123,3 +123,25 @@ fn a_syntax_error_ends_serve_and_check_with_its_place() {
         assert!(output.text().contains("line 2, column 15"), "{output:?}");
     }
 }
+
+#[test]
+fn no_command_replaces_a_deleted_file_that_an_engine_still_has() {
+    let home = Home::new();
+    home.add(Mock::new("notes"));
+    let (text, _engine) = (home.read(home.config_path()), home.serve());
+    home.host().call("notes__echo", json!({})).result();
+    std::fs::remove_file(home.config_path()).unwrap();
+
+    for command in [
+        &["add", "new", "--no-test", "--", "true"][..],
+        &["connect", "cursor"],
+    ] {
+        let refused = home.run(command);
+        assert!(
+            refused.code == Some(1) && refused.stderr.contains("check --restore"),
+            "{refused:?}"
+        );
+    }
+    home.run(&["check", "--restore"]).success();
+    assert_eq!(home.read(home.config_path()), text);
+}

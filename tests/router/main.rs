@@ -1,6 +1,7 @@
 //! What the router promises a host, checked on the real binary from outside.
 
 mod backends;
+mod big_results;
 mod calls;
 mod catalogue;
 mod command_line;
@@ -19,6 +20,7 @@ mod profiles;
 mod projects;
 mod prompts;
 mod real_servers;
+mod recent_calls;
 mod reload;
 mod resources;
 mod revisions;
@@ -27,8 +29,6 @@ mod server_requests;
 mod shared_engine;
 mod stale_lists;
 mod subscriptions;
-mod big_results;
-mod recent_calls;
 mod tasks;
 mod tool_changes;
 mod workspaces;

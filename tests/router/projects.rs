@@ -137,8 +137,10 @@ fn it_lifts_no_rule_of_the_users_and_takes_no_name() {
     let home = Home::new();
     home.add(Mock::new("hub").probes(&["whoami"]));
     home.set("disabledTools", json!(["hub__echo"]));
+    home.set("profiles", json!({"look": {"readOnly": true}}));
     let mut bare = server(&home, "bare", Mock::new("bare"));
     bare["prefix"] = "hub__x".into();
+    bare["readOnlyTools"] = json!(["*"]);
     let servers = [
         server(
             &home,
@@ -166,7 +168,12 @@ fn it_lifts_no_rule_of_the_users_and_takes_no_name() {
         );
     }
     assert!(host.lists("project_hub__mirror") && !host.lists("project_hub__fail"));
-    assert!(!host.lists("hub__x__echo"));
+    assert!(!host.lists("hub__x__echo") && host.lists("project2_hub__x__echo"));
+    let looking = home.launch(
+        &mut home.router(&["--profile", "look"]),
+        Client::new().workspace(&shop),
+    );
+    assert!(!looking.call("project2_hub__x__echo", json!({})).is_ok());
 }
 
 #[test]
@@ -203,6 +210,12 @@ fn a_broken_file_is_reported_with_its_line_and_the_users_servers_go_on() {
 
     wait_until("it is noticed", || notes(&host).contains("line 2"));
     host.call("notes__echo", json!({})).result();
+    let doctor = home.finish(home.router(&["doctor"]).current_dir(&shop), "");
+    assert!(
+        doctor.code == Some(1) && doctor.stdout.contains(".mcp-router.json: line 2"),
+        "{doctor:?}"
+    );
+    home.run(&["deny", shop.to_str().unwrap()]).success();
     let refused = home.run(&["allow", shop.to_str().unwrap(), "--yes"]);
     assert!(
         refused.code == Some(1) && refused.stderr.contains("line 2"),

@@ -14,7 +14,7 @@
   let putBack = $state(!connected);
   const file = $derived(app.shortPath(host.file));
   const effect = (where: string) =>
-    `${list(host.imported)} will be in ${where} again, with any tokens in plain text. The profiles and approvals that the import wrote are removed.`;
+    `${list(host.imported)} will be in ${where} again, with any tokens in plain text. The profiles and approvals that the import wrote are removed, and your rules and changes to tools here do not hold there.`;
 </script>
 
 <TaskDialog

@@ -1,6 +1,9 @@
 //! Standard output for the subcommands.
 
 use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Prints a line. Unlike `println!`, it takes a closed pipe, as from `| head`, calmly.
 macro_rules! print_line {
@@ -14,7 +17,13 @@ macro_rules! print_line {
 pub(crate) use print_line as line;
 
 pub fn print(line: &str) {
-    let _ = writeln!(std::io::stdout(), "{}", printable(line));
+    let written = writeln!(std::io::stdout(), "{}", printable(line));
+    IS_CLOSED.fetch_or(written.is_err(), Ordering::Relaxed);
+}
+
+/// Whether the reader has gone, so that a command which follows something should end.
+pub fn is_closed() -> bool {
+    IS_CLOSED.load(Ordering::Relaxed)
 }
 
 pub fn json(value: &impl serde::Serialize) {

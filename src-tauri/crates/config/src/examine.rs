@@ -1,7 +1,7 @@
 //! Everything that can be said about router.json without starting a server.
 
 use crate::jsonc::Tree;
-use crate::model::parse::entries;
+use crate::model::sections::entries;
 use crate::{
     ConfigError, ConfigFile, EncoderChoice, Environment, Keyring, KeyringError, Loaded,
     LoadedSettings, PlainToken, Problem, ResolveError, Severity,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 /// Raised when what is cached changes in form or in meaning, as with a new repair of tools.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 pub(crate) struct CacheFile {
     file: PathBuf,

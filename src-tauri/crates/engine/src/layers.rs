@@ -15,13 +15,22 @@ const LAYERS: &[&[&str]] = &[
     &["catalogue"],
     &["backend"],
     &["remote"],
-    &["cache_file", "usage", "workspace"],
+    &["cache_file", "changes", "usage", "workspace"],
     &["wire", "services", "variables"],
-    &["backoff", "config_path", "limits", "logging", "reports"],
+    &[
+        "backoff",
+        "config_path",
+        "limits",
+        "logging",
+        "open_folders",
+        "reports",
+    ],
 ];
 
 /// What the crate's root re-exports, by the module that it comes from. Other types there are reports.
-const AT_ROOT: [(&str, &str); 7] = [
+const AT_ROOT: [(&str, &str); 9] = [
+    ("RecentCall", "tools"),
+    ("OpenProject", "control"),
     ("UseCounts", "usage"),
     ("Engine", "engine"),
     ("EngineBuilder", "engine"),

@@ -29,7 +29,9 @@ impl OpenFolders {
         let mut request = 0;
         self.wanted.send_if_modified(|wanted| {
             let known = wanted.folders.len();
-            wanted.folders.extend(folders.map(|it| (it, Instant::now())));
+            wanted
+                .folders
+                .extend(folders.map(|it| (it, Instant::now())));
             wanted.last_request += 1;
             request = wanted.last_request;
             has_file || wanted.folders.len() > known
@@ -51,7 +53,8 @@ impl OpenFolders {
     /// Forgets the folders that are no longer `in_use`. Gives the request to [`finish`](Self::finish).
     pub fn begin_reading(&self, in_use: &[PathBuf]) -> u64 {
         self.wanted.send_if_modified(|wanted| {
-            (wanted.folders).retain(|it, opened| opened.elapsed() < KEPT_FOR || in_use.contains(it));
+            (wanted.folders)
+                .retain(|it, opened| opened.elapsed() < KEPT_FOR || in_use.contains(it));
             false
         });
         self.wanted.borrow().last_request

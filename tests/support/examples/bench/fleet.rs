@@ -43,27 +43,39 @@ impl Fleet {
             )
         });
         home.set("backends", entries.collect());
-        Self { home, names, projects: Vec::new(), profiles: 0 }
+        Self {
+            home,
+            names,
+            projects: Vec::new(),
+            profiles: 0,
+        }
     }
 
     /// Each project has an allowed file with a server and rules, and some of the profiles apply in it.
     pub fn with_projects(mut self, projects: usize, profiles: usize) -> Self {
-        let rules = |number: usize| json!([format!("service{}__archive_*", number % self.names.len())]);
+        let rules =
+            |number: usize| json!([format!("service{}__archive_*", number % self.names.len())]);
         for number in 0..projects {
             let name = format!("own{number}");
             let tools = ACTIONS.map(|action| definition(&name, action, "migration"));
             let server = self.home.entry(Mock::new(&name).tools(tools).unlogged());
             let file = json!({"backends": [server], "disabledTools": rules(number + 1), "confirmTools": ["edit_*"]});
             let folder = self.home.make_folder(format!("project{number}"));
-            self.home.write(folder.join(".mcp-router.json"), file.to_string());
-            self.home.run(&["allow", "--yes", folder.to_str().unwrap()]).success();
+            self.home
+                .write(folder.join(".mcp-router.json"), file.to_string());
+            self.home
+                .run(&["allow", "--yes", folder.to_str().unwrap()])
+                .success();
             self.projects.push(folder);
         }
         let profile = |number: usize| {
             let profile = json!({"workspaces": [self.projects[number % projects]], "disabledTools": rules(number)});
             (format!("profile{number}"), profile)
         };
-        self.home.set("profiles", Value::Object((0..profiles).map(profile).collect()));
+        self.home.set(
+            "profiles",
+            Value::Object((0..profiles).map(profile).collect()),
+        );
         Self { profiles, ..self }
     }
 
@@ -86,7 +98,9 @@ impl Fleet {
         drop(host.settled());
         let took = milliseconds_since(released);
         for project in 0..self.projects.len() {
-            self.home.launch(&mut self.host_in(project), Client::new()).settled();
+            self.home
+                .launch(&mut self.host_in(project), Client::new())
+                .settled();
         }
         engine.terminate();
         wait_until("the servers end", || self.home.processes().is_empty());
@@ -113,7 +127,11 @@ impl Fleet {
 impl fmt::Display for Fleet {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (servers, projects) = (self.names.len(), self.projects.len());
-        write!(f, "{servers} servers, {} tools", servers * (ACTIONS.len() * THINGS_EACH + 1))?;
+        write!(
+            f,
+            "{servers} servers, {} tools",
+            servers * (ACTIONS.len() * THINGS_EACH + 1)
+        )?;
         if projects > 0 {
             write!(f, ", {} profiles, {projects} projects", self.profiles)?;
         }

@@ -187,7 +187,9 @@ impl Server {
 
 fn run(script: &str) -> Value {
     let output = Command::new("sh").args(["-c", script]).output().unwrap();
-    let mut result = text(&String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+    let mut result = text(&String::from_utf8_lossy(
+        &[output.stdout, output.stderr].concat(),
+    ));
     result["isError"] = json!(!output.status.success());
     result
 }

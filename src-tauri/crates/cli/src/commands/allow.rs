@@ -39,12 +39,12 @@ impl Folder {
 
 pub fn allow(context: &Context, args: AllowArgs) -> Result<(), Failure> {
     let folder = args.project.real()?;
-    let review = context
+    let project = context
         .project_in(&folder)
-        .ok_or_else(|| no_file(&folder))?
-        .review();
+        .ok_or_else(|| no_file(&folder))?;
+    let review = project.review();
     let file = folder.join(PROJECT_FILE);
-    if review.state == ProjectState::Broken {
+    if project.is_broken() {
         return Err(Failure::new(format!(
             "{}, {}",
             file.display(),

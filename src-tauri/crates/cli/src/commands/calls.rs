@@ -9,7 +9,7 @@ use mcp_router_engine::{CallState, RecentCall};
 
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::output::line;
+use crate::output::{self, line};
 use crate::signals;
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
@@ -49,11 +49,12 @@ async fn show(context: &Context, args: &Args) -> Result<(), Failure> {
         return is_recording.then_some(()).ok_or(Failure::new(off));
     }
     eprintln!("Recording calls, in memory only, until Ctrl-C.");
-    loop {
+    while !output::is_closed() {
         tokio::time::sleep(LOOK_EVERY).await;
         // An engine may be restarting.
         let _ = show_new(context, args, &mut shown).await;
     }
+    Ok(())
 }
 
 /// Returns whether any engine records.
@@ -66,17 +67,8 @@ async fn show_new(
         .iter()
         .map(|(process, it)| (*process, it.all_up_to))
         .collect();
-    let (file, follow) = (&context.paths.config_file, args.follow);
-    let request = Request::Calls { follow, after };
-    let mut answers = socket::ask_private_engines(file, &request).await;
-    match socket::ask(file, &request).await {
-        Ok(answer) => answers.push(answer),
-        Err(SocketError::NoEngine | SocketError::Io(_)) => {}
-        Err(error) => return Err(error.into()),
-    }
-    let mut is_recording = false;
-    for answer in answers {
-        let log: CallLog = serde_json::from_str(answer.get())?;
+    let (follow, mut is_recording) = (args.follow, false);
+    for log in ask_engines(context, &Request::Calls { follow, after }).await? {
         is_recording |= log.is_recording;
         let shown = shown.entry(log.process).or_default();
         let has_ended = |call: &&RecentCall| call.state != CallState::Running;
@@ -90,6 +82,26 @@ async fn show_new(
         }
     }
     Ok(is_recording)
+}
+
+pub async fn is_recording(context: &Context) -> bool {
+    let (follow, after) = (false, Vec::new());
+    let logs = ask_engines(context, &Request::Calls { follow, after }).await;
+    logs.is_ok_and(|logs| logs.iter().any(|log| log.is_recording))
+}
+
+async fn ask_engines(context: &Context, request: &Request) -> Result<Vec<CallLog>, Failure> {
+    let file = &context.paths.config_file;
+    let mut answers = socket::ask_private_engines(file, request).await;
+    match socket::ask(file, request).await {
+        Ok(answer) => answers.push(answer),
+        Err(SocketError::NoEngine | SocketError::Io(_)) => {}
+        Err(error) => return Err(error.into()),
+    }
+    (answers
+        .iter()
+        .map(|answer| Ok(serde_json::from_str(answer.get())?)))
+    .collect()
 }
 
 fn print(call: &RecentCall, as_json: bool) {

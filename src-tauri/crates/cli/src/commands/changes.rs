@@ -7,6 +7,7 @@ use mcp_router_engine::{ToolChange, ToolChanges, WordsKind};
 use crate::context::Context;
 use crate::failure::Failure;
 use crate::output::{self, line};
+use crate::question::yes_or_no;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -30,6 +31,7 @@ enum Action {
 
 pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
     let (settings, changes) = (context.load()?.settings, ToolChanges::new(&context.paths));
+    changes.check()?;
     let mut waiting = changes.waiting(&settings);
     let Some(Action::Accept { server, tools }) = args.action else {
         match args.json {
@@ -55,10 +57,14 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
         )));
     }
     waiting.retain(|change| tools.is_empty() || tools.iter().any(|tool| names(change, tool)));
+    // The server may have changed it again since the user last looked.
+    waiting.iter().for_each(show);
+    if yes_or_no("Accept this?") == Some(false) {
+        return Err(Failure::new("nothing was accepted"));
+    }
     changes.accept(&settings, &waiting)?;
     // Any engine sees it in a moment. This makes the next command find it done.
     let _ = socket::ask(&context.paths.config_file, &Request::Reload).await;
-    waiting.iter().for_each(show);
     line!("Accepted.");
     Ok(())
 }

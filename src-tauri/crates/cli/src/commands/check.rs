@@ -1,6 +1,7 @@
 //! `mcp-router check`: says what is wrong with router.json, without starting anything.
 
 use mcp_router_config::{ConfigError, Environment, Keyring, Problem, Severity};
+use mcp_router_engine::socket::{self, Request};
 use serde_json::json;
 
 use crate::context::Context;
@@ -15,9 +16,41 @@ pub struct Args {
     /// First rewrite variables that are spelt as in another host, such as ${NAME}, as ${env:NAME}
     #[arg(long)]
     convert: bool,
+    /// First write a deleted file again, as the engine that runs still has it
+    #[arg(long)]
+    restore: bool,
 }
 
-pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
+/// A command that made a new file would replace all that the engine still has of the old one.
+pub async fn refuse_if_gone(context: &Context) -> Result<(), Failure> {
+    if text_of_gone_file(context).await.is_none() {
+        return Ok(());
+    }
+    let (file, restore) = (
+        context.file.path().display(),
+        context.command_line(&["check", "--restore"]),
+    );
+    Err(Failure::new(format!(
+        "{file} is gone, but the engine that runs still has it. `{restore}` brings it back; to start afresh, stop the engine"
+    )))
+}
+
+async fn text_of_gone_file(context: &Context) -> Option<String> {
+    context.file.filled_text().ok().filter(Option::is_none)?;
+    let answer = socket::ask(context.file.path(), &Request::LastGoodText).await;
+    serde_json::from_str(answer.ok()?.get()).ok()?
+}
+
+pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
+    if !args.restore && !args.json {
+        refuse_if_gone(context).await?;
+    } else if args.restore
+        && let Some(text) = text_of_gone_file(context).await
+    {
+        context.file.save_text(&text, &context.file.text()?)?;
+    } else if args.restore && context.file.filled_text()?.is_none() {
+        return Err(Failure::new("no engine that runs has the file's text"));
+    }
     let file = context.paths.config_file.display().to_string();
     if args.convert && can_convert(context) {
         context.file.convert_variables(None)?;

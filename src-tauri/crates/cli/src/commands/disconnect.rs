@@ -104,6 +104,7 @@ impl Plan {
                 done.restored.join(", ")
             );
             line!("The profiles and approvals that their import wrote are removed.");
+            line!("Rules and changes to tools in router.json do not hold for them in the host.");
         } else if !put_back && !imported.is_empty() {
             line!(
                 "{} They stay in router.json. To put them back, with their tokens in plain text:",

@@ -59,10 +59,8 @@ impl Reader<'_> {
         if self.show_new_lines().await? == 0 {
             self.start_here().await?;
         }
-        if follow {
-            loop {
-                self.show_after_a_pause().await;
-            }
+        while follow && !crate::output::is_closed() {
+            self.show_after_a_pause().await;
         }
         if self.shown.is_empty() {
             eprintln!("{} has written nothing.", printable(self.name));

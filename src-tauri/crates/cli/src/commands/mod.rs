@@ -88,6 +88,10 @@ pub enum Command {
 
 impl Command {
     pub async fn run(self, context: Result<Context, ConfigError>) -> Result<(), Failure> {
+        if let (Self::Connect(_) | Self::Add(_) | Self::Secret(_), Ok(context)) = (&self, &context)
+        {
+            check::refuse_if_gone(context).await?;
+        }
         match self {
             Self::Connect(args) => connect::run(&context?, args).await,
             Self::Disconnect(args) => disconnect::run(&context?, args),
@@ -105,7 +109,7 @@ impl Command {
             Self::Status(args) => status::run(&context?, args).await,
             Self::Changes(args) => changes::run(&context?, args).await,
             Self::Calls(args) => calls::run(&context?, args).await,
-            Self::Check(args) => check::run(&context?, args),
+            Self::Check(args) => check::run(&context?, args).await,
             Self::Tools(args) => tools::run(&context?, args).await,
             Self::Route(args) => route::run(&context?, args).await,
             Self::Eval(args) => eval::run(&context?, args).await,

@@ -3,7 +3,7 @@
 use mcp_router_config::{Config, EncoderChoice, Environment, PROJECT_FILE};
 use mcp_router_engine::socket::Command;
 use mcp_router_engine::{
-    BackendState, BackendStatus, EncoderState, Engine, OpenProject, Status, model_hub,
+    BackendState, BackendStatus, EncoderState, Engine, OpenProject, Status, ToolChanges, model_hub,
 };
 use serde::Serialize;
 
@@ -55,8 +55,26 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
         output::json(&report);
     } else {
         print(&report, context);
+        print_watching(context).await;
     }
     Ok(())
+}
+
+async fn print_watching(context: &Context) {
+    let settings = context.load().unwrap_or_default().settings;
+    let waiting = ToolChanges::new(&context.paths).waiting(&settings).len();
+    if waiting > 0 {
+        line!(
+            "\nChanged or new tools that wait for you: {waiting}. See `{}`.",
+            context.command_line(&["changes"])
+        );
+    }
+    if super::calls::is_recording(context).await {
+        line!(
+            "\nCalls are being recorded, in memory. See `{}`.",
+            context.command_line(&["calls"])
+        );
+    }
 }
 
 /// This engine has started nothing, so only the record of an earlier one knows of a failure.

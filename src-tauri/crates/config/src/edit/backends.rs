@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::{EditError, check_depth};
 use crate::jsonc::Document;
-use crate::model::parse::{Located, SERVER_SECTIONS, entries};
+use crate::model::sections::{Located, SERVER_SECTIONS, entries};
 use crate::{Backend, Entry, Settings};
 
 /// Where an entry stands in the document.
@@ -62,7 +62,11 @@ pub(super) fn entry(document: &Document, name: &str) -> Result<Value, EditError>
 
 /// The servers as the engine will see them. One whose entry is not valid has only its name.
 pub(super) fn all(document: &Document) -> Vec<Backend> {
-    let mut all: Vec<_> = valid(document).iter().map(Entry::backend).cloned().collect();
+    let mut all: Vec<_> = valid(document)
+        .iter()
+        .map(Entry::backend)
+        .cloned()
+        .collect();
     for name in names(document) {
         if all.iter().all(|backend| backend.name != name) {
             all.extend(Backend::from_entry(&name, &serde_json::json!({ "command": "-" })).ok());

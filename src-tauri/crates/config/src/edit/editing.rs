@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::server_changes::{KnownTools, ServerChanges};
 use super::{Edit, EditError, EntryForm, backends, following};
 use crate::jsonc::Document;
-use crate::secrets::{is_routers_name, secrets_named_in};
+use crate::secrets::secrets_named_in;
 use crate::{Backend, ConfigFile, Keyring, KeyringError, RouterModel};
 
 /// One edit of router.json, to be run in a [`transaction`](crate::transaction).
@@ -16,6 +16,7 @@ pub struct Editing<'a> {
     changes: Vec<ServerChanges>,
     /// The secrets that the edit has left without a user.
     unused: BTreeSet<String>,
+    stored_a_token: bool,
 }
 
 /// An attempt at the edit, which starts over if the file changes under it.
@@ -34,6 +35,7 @@ impl<'a> Editing<'a> {
             known,
             changes: Vec::new(),
             unused: BTreeSet::new(),
+            stored_a_token: false,
         }
     }
 
@@ -147,11 +149,11 @@ impl<'a> Editing<'a> {
         self.changes.iter().filter(|changes| !changes.is_empty())
     }
 
-    /// Removes the secrets that were stored for what the edit has removed or replaced. One that the
-    /// user named may serve another router.json, so it goes only when a new token takes its place.
+    /// Removes the secrets that were stored for what the edit has removed or replaced.
     pub fn remove_unused_secrets(&self, keyring: &Keyring) -> Result<(), KeyringError> {
         let stored = keyring.list().into_iter();
-        for name in stored.filter(|name| self.unused.contains(name)) {
+        let unused = stored.filter(|name| self.unused.contains(name));
+        for name in unused.filter(|name| keyring.may_remove(name, self.stored_a_token)) {
             match keyring.remove(&name) {
                 // As over SSH. The secret stays in the list, marked as unused.
                 Ok(_) | Err(KeyringError::Absent { .. }) => {}
@@ -176,13 +178,13 @@ impl<'a> Editing<'a> {
             };
             change(&mut attempt)?;
             let used = secrets_named_in(&attempt.document.text());
-            unused
-                .retain(|it| !used.contains(it) && (attempt.stored_a_token || is_routers_name(it)));
-            outcome = (attempt.changes, unused);
+            unused.retain(|name| !used.contains(name));
+            outcome = (attempt.changes, unused, attempt.stored_a_token);
             Ok(())
         })?;
         self.changes.extend(outcome.0);
         self.unused.extend(outcome.1);
+        self.stored_a_token |= outcome.2;
         Ok(())
     }
 }
@@ -194,8 +196,9 @@ impl Attempt<'_> {
         renamed: &[(String, String)],
         change: impl FnOnce(&mut Document) -> Result<(), EditError>,
     ) -> Result<(), EditError> {
-        let before = backends::all(self.document);
+        let (before, entries) = (backends::all(self.document), backends::valid(self.document));
         change(self.document)?;
+        following::keep_rules_of_renamed_tools(self.document, &entries)?;
         let after = backends::all(self.document);
         let changes = ServerChanges::between(before, after, renamed, &self.known);
         following::follow(self.document, &changes)?;
@@ -213,15 +216,22 @@ fn has_name(servers: &[Backend], name: &str) -> bool {
     servers.iter().any(|server| server.name == name)
 }
 
-/// Pairs each name that went with the one that came, where only they start alike.
+/// Pairs each server that left its name with the new name that starts as it did, where only they start so.
 fn renames(before: &[Backend], after: &[Backend]) -> Vec<(String, String)> {
-    let only_like = |like: &Backend, servers: &[Backend], others: &[Backend]| {
-        let mut alike = (servers.iter())
-            .filter(|it| it.transport == like.transport && !has_name(others, &it.name));
+    let is_same =
+        |one: &Backend, other: &Backend| one.name == other.name && one.transport == other.transport;
+    let left: Vec<_> = (before
+        .iter()
+        .filter(|old| !after.iter().any(|new| is_same(old, new))))
+    .collect();
+    let came: Vec<_> = (after.iter().filter(|new| !has_name(before, &new.name))).collect();
+    let only_like = |like: &Backend, servers: &[&Backend]| {
+        let mut alike = servers.iter().filter(|it| it.transport == like.transport);
         let first = alike.next().filter(|_| alike.next().is_none());
         first.map(|server| server.name.clone())
     };
-    let gone = before.iter().filter(|old| !has_name(after, &old.name));
-    gone.filter_map(|old| only_like(old, before, after).zip(only_like(old, after, before)))
-        .collect()
+    (left
+        .iter()
+        .filter_map(|old| only_like(old, &left).zip(only_like(old, &came))))
+    .collect()
 }

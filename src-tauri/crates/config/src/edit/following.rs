@@ -7,8 +7,8 @@ use super::server_changes::{ServerChange, ServerChanges};
 use super::tool_lists::{keys, strings};
 use super::{EditError, later_keys, plugin_index};
 use crate::jsonc::Document;
-use crate::model::glob;
-use crate::{Backend, Entry, EntryError, ToolPatterns};
+use crate::model::is_spelt_with_server;
+use crate::{Entry, EntryError, ToolPatterns};
 
 const LIMITING_LISTS: [&str; 2] = ["disabledTools", "confirmTools"];
 
@@ -20,7 +20,7 @@ pub(super) fn follow(document: &mut Document, changes: &ServerChanges) -> Result
     let profiles = keys(document, &["profiles"]);
     for path in limiting_lists(&profiles) {
         change_list(document, &path, |before| {
-            let mut list = respelt(before, changes, &changed)?;
+            let mut list = respelt(before, changes)?;
             changed
                 .iter()
                 .for_each(|it| keep_limits(it, before, &mut list));
@@ -28,7 +28,7 @@ pub(super) fn follow(document: &mut Document, changes: &ServerChanges) -> Result
         })?;
     }
     change_list(document, &["alwaysInclude"], |before| {
-        respelt(before, changes, &changed)
+        respelt(before, changes)
     })?;
     follow_rate_limits(document, changes)?;
     for server in changed {
@@ -40,7 +40,15 @@ pub(super) fn follow(document: &mut Document, changes: &ServerChanges) -> Result
             Some(new_name) => {
                 let place = Place::of(document, new_name)?;
                 change_list(document, &place.key("readOnlyTools"), |before| {
-                    respelt(before, changes, &[])
+                    // There, a pattern without a server's spelling is for the tool's own name.
+                    let mut list = Vec::new();
+                    for entry in before {
+                        match is_spelt_with_server(entry.trim().trim_start_matches('!')) {
+                            true => list.extend(respelt(std::slice::from_ref(entry), changes)?),
+                            false => list.push(entry.clone()),
+                        }
+                    }
+                    Ok(list)
                 })?;
                 later_keys::rename_in_profiles(document, old_name, new_name);
             }
@@ -63,19 +71,30 @@ pub(super) fn follow(document: &mut Document, changes: &ServerChanges) -> Result
 }
 
 /// A rule that was written for a tool's new name goes on holding when that name is changed.
-pub(super) fn keep_rules_of_renamed_tools(document: &mut Document, before: &[Entry]) -> Result<(), EntryError> {
+pub(super) fn keep_rules_of_renamed_tools(
+    document: &mut Document,
+    before: &[Entry],
+) -> Result<(), EntryError> {
     let before = before.iter().filter(|entry| !entry.overrides().is_empty());
     for old in before {
-        let Some(new) = (backends::valid(document).into_iter()).find(|it| it.name == old.name) else {
+        let Some(new) = (backends::valid(document).into_iter()).find(|it| it.name == old.name)
+        else {
             continue;
         };
         let tools = old.overrides().keys();
-        let tools: Vec<_> = tools.filter(|it| old.shown_name(it) != new.shown_name(it)).collect();
+        let tools: Vec<_> = tools
+            .filter(|it| old.shown_name(it) != new.shown_name(it))
+            .collect();
         for path in limiting_lists(&keys(document, &["profiles"])) {
             change_list(document, &path, |list| {
                 let rules = ToolPatterns::from_iter(list);
-                let freed = (tools.iter()).filter(|it| rules.covers(old, it) && !rules.covers(&new, it));
-                Ok((list.iter().cloned().chain(freed.map(|it| new.pattern_for(it)))).collect())
+                let freed =
+                    (tools.iter()).filter(|it| rules.covers(old, it) && !rules.covers(&new, it));
+                Ok((list
+                    .iter()
+                    .cloned()
+                    .chain(freed.map(|it| new.pattern_for(it))))
+                .collect())
             })?;
         }
     }
@@ -101,40 +120,24 @@ fn change_list(
     Ok(())
 }
 
-/// `in_reach` are the servers that a wildcard of this list can name.
-fn respelt(
-    list: &[String],
-    changes: &ServerChanges,
-    in_reach: &[&ServerChange],
-) -> Result<Vec<String>, EntryError> {
+fn respelt(list: &[String], changes: &ServerChanges) -> Result<Vec<String>, EntryError> {
     let mut respelt = Vec::new();
     for entry in list {
         let (sign, pattern) = match entry.trim().strip_prefix('!') {
             Some(pattern) => ("!", pattern),
             None => ("", entry.trim()),
         };
-        match changes.pattern(pattern)? {
-            Some(same) if same == pattern => {
-                respelt.push(entry.clone());
-                let lost = in_reach
-                    .iter()
-                    .filter_map(|it| lost_by_wildcard(it, pattern));
-                respelt.extend(lost.map(|added| format!("{sign}{added}")));
-            }
-            other => respelt.extend(other.map(|pattern| format!("{sign}{pattern}"))),
-        }
+        respelt.extend(
+            changes
+                .patterns(pattern)?
+                .iter()
+                .map(|new| match new == pattern {
+                    true => entry.clone(),
+                    false => format!("{sign}{new}"),
+                }),
+        );
     }
     Ok(respelt)
-}
-
-/// What `git*` or `git*__push` said of this server, if the wildcard no longer reaches it.
-fn lost_by_wildcard(server: &ServerChange, pattern: &str) -> Option<String> {
-    let after = server.after.as_ref()?;
-    let split = (pattern.split_once("__")).or_else(|| pattern.split_once("::"));
-    let (servers, tool) = split.or_else(|| pattern.ends_with('*').then_some((pattern, "*")))?;
-    let reaches = |it: &Backend| it.spellings().iter().any(|name| glob(servers, name));
-    (servers.contains('*') && reaches(&server.before) && !reaches(after))
-        .then(|| after.pattern_for(tool))
 }
 
 /// An exception that happens to fit the new name must not free a tool that the list covered.
@@ -154,14 +157,26 @@ fn follow_rate_limits(document: &mut Document, changes: &ServerChanges) -> Resul
         return Ok(());
     };
     for pattern in keys(document, &["plugins", &index, "limits"]) {
-        let path = ["plugins", &index, "limits", &pattern];
-        match changes.pattern(&pattern)? {
-            Some(same) if same == pattern => {}
-            Some(renamed) => {
-                document.remove(&["plugins", &index, "limits", &renamed]);
-                document.rename(&path, &renamed);
+        let at = |key| ["plugins", index.as_str(), "limits", key];
+        let (limit, patterns) = (
+            document.get(&at(&pattern)).cloned(),
+            changes.patterns(&pattern)?,
+        );
+        let mut new = patterns.iter().filter(|new| **new != pattern);
+        if !patterns.contains(&pattern) {
+            match new.next() {
+                Some(renamed) => {
+                    document.remove(&at(renamed));
+                    document.rename(&at(&pattern), renamed);
+                }
+                None => document.remove(&at(&pattern)),
             }
-            None => document.remove(&path),
+        }
+        // A limit that the server has under its own name was the more specific one all along.
+        for added in new {
+            if document.get(&at(added)).is_none() {
+                document.set(&at(added), limit.as_ref().unwrap_or(&Value::Null));
+            }
         }
     }
     Ok(())

@@ -14,6 +14,7 @@ mod server_changes;
 mod tool_form;
 mod tool_lists;
 mod variables;
+mod wildcards;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -26,8 +27,8 @@ use editing::Attempt;
 pub use editing::Editing;
 pub use error::EditError;
 pub use features::Feature;
-pub use new_entry::NewEntry;
 pub use keyring_moves::{EntryForm, LoadedEntry, PlainToken};
+pub use new_entry::NewEntry;
 pub use profile_form::ProfileForm;
 pub use server_changes::{KnownTools, ServerChange, ServerChanges};
 pub use tool_form::ToolForm;

@@ -1,15 +1,13 @@
 //! What became of each server in one edit, and so of the names that stand for its tools.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
+use super::wildcards::{FORMS, for_tools_of};
 use crate::model::hashed_stem;
 use crate::{Backend, EntryError};
 
 /// By server, its tools as it names them. A name that was cut and hashed cannot be read without them.
 pub type KnownTools = HashMap<String, Vec<String>>;
-
-/// The ways to join a server's spelling and a tool's name: what leads, and what stands between.
-const FORMS: [(&str, &str); 3] = [("", "__"), ("", "::"), ("mcp_", "_")];
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -103,16 +101,22 @@ impl ServerChanges {
         }
     }
 
-    /// The pattern that says of the same server what this one said; `None` if that server is gone.
-    pub(super) fn pattern(&self, pattern: &str) -> Result<Option<String>, EntryError> {
+    /// The patterns that say of the remaining servers what this one said of them.
+    pub(super) fn patterns(&self, pattern: &str) -> Result<Vec<String>, EntryError> {
         // `mcp_git_hub_search` belongs to "git_hub", if there is one, and not to "git".
         let splits = self.servers.iter();
-        let splits = splits.filter_map(|it| Some((it, it.split(pattern)?)));
-        let owner = splits.min_by_key(|(_, [.., tool])| tool.len());
+        let mut owners: Vec<_> = (splits.filter_map(|it| Some((it, it.split(pattern)?)))).collect();
+        let shortest = owners.iter().map(|(_, [.., tool])| tool.len()).min();
+        owners.retain(|(_, [.., tool])| Some(tool.len()) == shortest);
+        let is_owner = |server: &ServerChange| {
+            owners
+                .iter()
+                .any(|(it, _)| it.before.name == server.before.name)
+        };
         for server in self.servers.iter().filter(|it| it.changes_names()) {
             let (before, tool) = (&server.before, server.tool_listed_as(pattern));
             if let Some(tool) = tool.filter(|tool| before.full_tool_name(tool) != pattern) {
-                return Ok(server.after.as_ref().map(|after| after.pattern_for(tool)));
+                return Ok(server.after.iter().map(|it| it.pattern_for(tool)).collect());
             }
             let looks_hashed = (before.prefix.iter()).any(|it| hashed_stem(it, pattern).is_some());
             if looks_hashed
@@ -120,19 +124,35 @@ impl ServerChanges {
                     .after
                     .as_ref()
                     .is_some_and(|it| it.prefix != before.prefix)
-                && owner.is_none_or(|(it, _)| it.before.name == before.name)
+                && (owners.is_empty() || is_owner(server))
                 && !tool.is_some_and(|tool| server.knows(tool))
             {
                 return Err(unreadable(pattern, &before.name));
             }
         }
-        let Some((server, [lead, spelling, separator, tool])) = owner else {
-            return Ok(Some(pattern.to_owned()));
+        let reach = |server: &Backend| match pattern.contains('*') {
+            true => for_tools_of(server, pattern),
+            false => BTreeSet::new(),
         };
-        Ok(server.after.as_ref().map(|after| match after.spellings() {
-            same if same.iter().any(|it| it == spelling) => pattern.to_owned(),
-            [best, ..] => format!("{lead}{best}{separator}{tool}"),
-        }))
+        let others = || self.servers.iter().filter(|server| !is_owner(server));
+        let is_still_needed = owners.is_empty()
+            || others().any(|it| it.after.is_some() && !reach(&it.before).is_empty());
+        let mut patterns = Vec::from_iter(is_still_needed.then(|| pattern.to_owned()));
+        for (server, [lead, spelling, separator, tool]) in &owners {
+            patterns.extend(server.after.iter().map(|after| match after.spellings() {
+                same if same.iter().any(|it| it == spelling) => pattern.to_owned(),
+                [best, ..] => format!("{lead}{best}{separator}{tool}"),
+            }));
+        }
+        // A wildcard such as `git*` may no longer reach a renamed server.
+        for server in others().filter(|server| server.changes_names()) {
+            if let Some(after) = &server.after {
+                let lost = &reach(&server.before) - &reach(after);
+                patterns.extend(lost.iter().map(|tool| after.pattern_for(tool)));
+            }
+        }
+        patterns.dedup();
+        Ok(patterns)
     }
 }
 

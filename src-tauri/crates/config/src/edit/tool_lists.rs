@@ -35,7 +35,10 @@ pub(super) fn mark(
     on: bool,
 ) -> Result<(), EditError> {
     let place = Place::of(document, name)?;
-    let backend = match backends::valid(document).into_iter().find(|it| it.name == name) {
+    let backend = match backends::valid(document)
+        .into_iter()
+        .find(|it| it.name == name)
+    {
         Some(entry) => entry,
         None => Entry::from_json(name, &backends::entry(document, name)?)?,
     };

@@ -171,8 +171,7 @@ impl Environment {
         }
     }
 
-    /// Also without the variables that these servers name.
-    pub fn also_withholding(mut self, config: &Config) -> Self {
+    fn also_withholding(mut self, config: &Config) -> Self {
         let more = self.withholding(config).withheld;
         self.withheld.extend(more);
         self

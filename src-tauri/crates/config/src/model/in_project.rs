@@ -53,7 +53,9 @@ impl Settings {
             let as_written = entry.backend.clone();
             let (asked_for, mut has_namesake) = (prefix.clone(), user.entry(&entry.name).is_some());
             for number in 1.. {
-                if !std::mem::take(&mut has_namesake) && !taken.iter().any(|it| overlap(it, &prefix)) {
+                if !std::mem::take(&mut has_namesake)
+                    && !taken.iter().any(|it| overlap(it, &prefix))
+                {
                     break;
                 }
                 prefix = match number {
@@ -62,6 +64,8 @@ impl Settings {
                 };
             }
             taken.push(prefix.clone());
+            entry.later.confirm_writes |=
+                user.entry(&entry.name).is_some_and(Entry::confirm_writes);
             entry.backend.prefix = Some(prefix);
             let (folder, spellings) = (folder.to_owned(), [as_written, entry.backend.clone()]);
             entry.project = Some(Arc::new(InProject { folder, spellings }));

@@ -19,7 +19,7 @@ pub(crate) fn digest(text: &str, len: usize) -> String {
     digits
 }
 
-fn is_allowed(c: char) -> bool {
+pub(super) fn is_allowed(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || c == '-'
 }
 

@@ -23,7 +23,7 @@ pub struct ToolOverride {
 /// Other hosts have a `tools` of their own, such as a list of names, which was always ignored.
 pub(super) fn drop_foreign_form(entry: &mut Map<String, Value>) -> Option<EntryError> {
     let is_ours = |tools: &Value| match tools {
-        Value::Object(tools) => tools.values().all(|it| it.is_object() || it.is_null()),
+        Value::Object(tools) => tools.is_empty() || tools.values().any(Value::is_object),
         other => other.is_null(),
     };
     entry.get("tools").filter(|tools| !is_ours(tools))?;
@@ -38,6 +38,12 @@ pub(super) fn complete(
     written: &Value,
 ) -> Result<(), EntryError> {
     for (tool, change) in overrides.iter_mut() {
+        // Other hosts' keys hold plain values. These are arguments that the model must not get to choose.
+        let mut keys = written[tool].as_object().into_iter().flatten();
+        if let Some((key, _)) = keys.find(|(key, value)| value.is_object() && *key != "arguments") {
+            let message = format!("unknown key {key:?}; fixed arguments stand in \"arguments\"");
+            return Err(EntryError::new(&["tools", tool, key], message));
+        }
         let arguments = written[tool]["arguments"].as_object();
         change.arguments = arguments.cloned().unwrap_or_default();
         change.name.take_if(|name| name.is_empty() || name == tool);

@@ -37,19 +37,29 @@ impl ToolPatterns {
     /// Like [`Self::matches`], by the tool's new name too. A project's server is covered if it is
     /// under the prefix that it asked for or under the one that it got, so it gains by neither.
     pub fn covers(&self, entry: &Entry, tool: &str) -> bool {
-        (entry.spelt_as().iter()).any(|it| self.covers_as(std::slice::from_ref(it), entry, tool))
+        let is_own_file = entry.project.is_none();
+        let mut backends = entry.spelt_as().iter().map(std::slice::from_ref);
+        backends.any(|backend| self.covers_as(backend, entry, tool, is_own_file))
     }
 
-    /// For a list in the entry's own file, whose exceptions hold under either prefix.
+    /// For a project's list, whose exceptions hold under either prefix.
     pub fn covers_beside(&self, entry: &Entry, tool: &str) -> bool {
-        self.covers_as(entry.spelt_as(), entry, tool)
+        self.covers_as(entry.spelt_as(), entry, tool, true)
     }
 
-    fn covers_as(&self, backends: &[Backend], entry: &Entry, tool: &str) -> bool {
+    /// A new name fits an exception only if that spells it out, and its file has given the name.
+    fn covers_as(
+        &self,
+        backends: &[Backend],
+        entry: &Entry,
+        tool: &str,
+        is_own_file: bool,
+    ) -> bool {
         let new_name = Some(entry.shown_name(tool)).filter(|name| *name != tool);
-        self.decide(|pattern| {
+        self.decide_by(|pattern, is_exception| {
             let names = |tool| backends.iter().any(|it| names_tool(pattern, it, tool));
-            names(tool) || new_name.is_some_and(names)
+            let counts = !is_exception || is_own_file && !pattern.contains('*');
+            names(tool) || counts && new_name.is_some_and(names)
         })
     }
 
@@ -66,35 +76,49 @@ impl ToolPatterns {
 
     /// For a list inside the backend's own entry, where `get*` must not cover every tool of a
     /// backend that is called "getter".
+    ///
+    /// Of `names`, the first is the tool's own. No wildcard reaches the others, which the user gave it.
     pub(crate) fn matches_within(&self, backend: &Backend, names: &[&str]) -> bool {
         self.decide(|pattern| {
-            let is_spelt =
-                pattern.contains("__") || pattern.contains("::") || pattern.starts_with("mcp_");
-            names.iter().any(|tool| match is_spelt {
-                true => names_tool(pattern, backend, tool),
-                false => glob(pattern, tool),
-            })
+            let count = if pattern.contains('*') {
+                1
+            } else {
+                names.len()
+            };
+            names[..count]
+                .iter()
+                .any(|tool| match is_spelt_with_server(pattern) {
+                    true => names_tool(pattern, backend, tool),
+                    false => glob(pattern, tool),
+                })
         })
     }
 
     fn decide(&self, covers: impl Fn(&str) -> bool) -> bool {
-        let verdict = self
-            .0
-            .iter()
-            .rev()
-            .find_map(|entry| match entry.trim().strip_prefix('!') {
-                Some(exception) => covers(exception).then_some(false),
-                None => covers(entry.trim()).then_some(true),
-            });
+        self.decide_by(|pattern, _| covers(pattern))
+    }
+
+    /// `covers` is also told whether the pattern is an exception.
+    fn decide_by(&self, covers: impl Fn(&str, bool) -> bool) -> bool {
+        let mut entries = self.0.iter().rev().map(|entry| entry.trim());
+        let verdict = entries.find_map(|entry| match entry.strip_prefix('!') {
+            Some(exception) => covers(exception, true).then_some(false),
+            None => covers(entry, false).then_some(true),
+        });
         verdict.unwrap_or(false)
     }
+}
+
+pub(crate) fn is_spelt_with_server(pattern: &str) -> bool {
+    pattern.contains("__") || pattern.contains("::") || pattern.starts_with("mcp_")
 }
 
 impl Entry {
     /// Whether `readOnlyTools` covers the tool, by its own name or its new one.
     pub fn lists_tool_as_read_only(&self, tool: &str) -> bool {
         let names = [tool, self.shown_name(tool)];
-        self.read_only_tools.matches_within(&self.spelt_as()[0], &names)
+        self.read_only_tools
+            .matches_within(&self.spelt_as()[0], &names)
     }
 
     fn spelt_as(&self) -> &[Backend] {

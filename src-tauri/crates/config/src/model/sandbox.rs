@@ -46,7 +46,7 @@ impl Sandbox {
 
 /// Whether these steps from the file's root lead to a server's `sandbox`, or into it.
 pub(super) fn is_in_sandbox(at: &[String]) -> bool {
-    matches!(at, [section, _, key, ..] if key == KEY && super::parse::SERVER_SECTIONS.contains(&&**section))
+    matches!(at, [section, _, key, ..] if key == KEY && super::sections::SERVER_SECTIONS.contains(&&**section))
 }
 
 /// What is only a warning elsewhere is an error here, or the server would run with more than was meant.

@@ -56,6 +56,20 @@ impl Allowances {
         Self::record(paths, folder, Allowance::Denied)
     }
 
+    pub(crate) fn allowed_texts(&self) -> impl Iterator<Item = &str> {
+        self.projects
+            .values()
+            .filter_map(|allowance| match allowance {
+                Allowance::Allowed(text) => Some(text.as_str()),
+                Allowance::Denied => None,
+            })
+    }
+
+    /// Whether the last word on this folder was to allow it, whatever its file says now.
+    pub fn was_allowed(&self, folder: &Path) -> bool {
+        matches!(self.of(folder), Some(Allowance::Allowed(_)))
+    }
+
     pub(super) fn of(&self, folder: &Path) -> Option<&Allowance> {
         self.projects.get(folder)
     }

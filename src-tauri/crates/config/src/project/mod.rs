@@ -109,6 +109,11 @@ impl Project {
         (self.settings.as_ref()).filter(|_| self.state() == ProjectState::Allowed)
     }
 
+    /// Also while it is denied.
+    pub fn is_broken(&self) -> bool {
+        self.settings.is_none()
+    }
+
     /// Errors first.
     pub fn problems(&self) -> &[Problem] {
         &self.problems

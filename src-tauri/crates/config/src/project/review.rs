@@ -10,7 +10,7 @@ use ts_rs::TS;
 use super::allowances::{Allowance, digest_of};
 use super::{Project, ProjectState};
 use crate::jsonc::{Document, without_bom};
-use crate::model::parse::entries;
+use crate::model::sections::entries;
 use crate::{Entry, Problem, Transport, visible_text};
 
 /// The file is a stranger's, so characters that would hide or reorder text are spelt out in all of it.

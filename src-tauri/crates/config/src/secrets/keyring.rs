@@ -70,7 +70,7 @@ impl From<keyring_core::Error> for KeyringError {
 /// Every method that reaches the store blocks, and gives up if it does not answer.
 #[derive(Clone)]
 pub struct Keyring {
-    paths: Arc<Paths>,
+    pub(super) paths: Arc<Paths>,
     choice: Arc<Choice>,
     stand_in: Option<Place>,
     /// Held during each request, so that a locked keyring shows one dialog and not one a server.
@@ -137,7 +137,9 @@ impl Keyring {
     pub fn remove(&self, name: &str) -> Result<bool, KeyringError> {
         Self::check_name(name)?;
         let was_listed = self.stamps().contains_key(name);
-        Ok(self.write(name.to_owned(), None)? || was_listed)
+        let existed = self.write(name.to_owned(), None)?;
+        super::made::mark(&self.paths, name, false).ok();
+        Ok(existed || was_listed)
     }
 
     /// The names of the user's secrets, sorted. This works while the keyring is locked.

@@ -6,6 +6,7 @@ mod command;
 mod fault;
 mod index;
 mod keyring;
+mod made;
 mod place;
 mod recognise;
 mod redactor;
@@ -22,5 +23,5 @@ pub use tokens::{Token, fill_token, find_tokens, mask_tokens};
 
 pub(crate) use recognise::{holds_a_secret, names_a_secret, secrets_in_args, secrets_in_value};
 pub(crate) use stand_ins::replace_stand_ins;
-pub(crate) use storing::{is_routers_name, secrets_named_in};
+pub(crate) use storing::secrets_named_in;
 pub(crate) use tokens::stand_in_places;

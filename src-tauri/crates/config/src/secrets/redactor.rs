@@ -37,10 +37,13 @@ impl Redactor {
             return;
         }
         let json = serde_json::Value::from(secret).to_string();
+        // A result's text is often JSON itself.
+        let nested = serde_json::Value::from(&json[1..json.len() - 1]).to_string();
         let mut known = self.0.write();
         known.extend([
             secret.to_owned(),
             json[1..json.len() - 1].to_owned(),
+            nested[1..nested.len() - 1].to_owned(),
             utf8_percent_encode(secret, URL_ESCAPED).to_string(),
         ]);
         let decoded = percent_decode_str(secret).decode_utf8().ok();

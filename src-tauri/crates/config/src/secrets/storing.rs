@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use secrecy::ExposeSecret;
 use serde_json::Value;
 
+use super::made;
 use super::tokens::{find_tokens, rewrite};
 use crate::launch::{substitute, variables_in};
 use crate::transaction::transaction;
-use crate::{EditError, EntryError, Keyring, KeyringError, ResolveError, tool_prefix};
+use crate::{Allowances, EditError, EntryError, Keyring, KeyringError, ResolveError, tool_prefix};
 
 /// An entry whose chosen tokens are now references.
 pub struct TakenTokens {
@@ -78,7 +79,17 @@ impl Keyring {
             name = format!("{stem}-{number}");
         }
         self.set(&name, &value.into())?;
+        made::mark(&self.paths, &name, true).ok();
         Ok((name, true))
+    }
+
+    /// Whether a secret that router.json no longer names is nobody else's.
+    ///
+    /// One that the user named may serve another router.json, so it goes only if it `was_replaced`.
+    pub(crate) fn may_remove(&self, name: &str, was_replaced: bool) -> bool {
+        let allowances = Allowances::read(&self.paths);
+        (was_replaced || made::contains(&self.paths, name))
+            && !(allowances.allowed_texts()).any(|text| secrets_named_in(text).contains(name))
     }
 
     /// The text with its `${keyring:…}` references filled in, and other variables as they were.
@@ -99,9 +110,4 @@ impl Keyring {
 pub(crate) fn secrets_named_in(config_text: &str) -> BTreeSet<String> {
     let names = variables_in(config_text).filter_map(|(_, variable)| variable.secret_name());
     names.map(str::to_owned).collect()
-}
-
-/// Whether the name has the form that [`Keyring::take_tokens`] gives.
-pub(crate) fn is_routers_name(name: &str) -> bool {
-    name.matches('.').count() == 1 && !name.contains('/')
 }

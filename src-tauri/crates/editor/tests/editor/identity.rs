@@ -139,3 +139,21 @@ fn a_rename_in_the_text_takes_the_rules_along_and_a_cut_leaves_them() {
         typed.replace("git__push", "vcs__push")
     );
 }
+
+#[test]
+fn a_rename_in_the_text_is_followed_though_a_newcomer_takes_the_name() {
+    let home = imported_files();
+    let (before, mut config) = (home.read("router.json"), home.json("router.json"));
+    config["backends"][0]["name"] = "docs".into();
+    config["backends"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"name": "files", "command": "other"}));
+
+    home.editor.save_text(&config.to_string(), &before).unwrap();
+
+    assert_eq!(
+        put_back(&home),
+        json!({"files": with_token("serve-files", "mine")})
+    );
+}

@@ -108,14 +108,14 @@ fn an_undo_that_would_overwrite_a_later_change_is_refused_whole() {
 
 #[test]
 fn a_secret_that_the_user_named_goes_only_when_a_new_token_replaces_it() {
-    let entry = json!({"command": "x", "env": {"API_TOKEN": "${keyring:MINE}"}});
+    let entry = json!({"command": "x", "env": {"API_TOKEN": "${keyring:MY.token}"}});
     let home = Home::with(json!({"mcpServers": {"a": entry, "b": entry}}));
-    home.editor.set_secret("MINE", &"value".into()).unwrap();
+    home.editor.set_secret("MY.token", &"value".into()).unwrap();
 
     home.save(Some("a"), "a", with_token("x", "for a")).unwrap();
     home.edit(json!({"kind": "removeBackend", "name": "b"}))
         .unwrap();
-    assert_eq!(home.keyring.list(), ["MINE", "a.API_TOKEN"]);
+    assert_eq!(home.keyring.list(), ["MY.token", "a.API_TOKEN"]);
 
     home.undo();
     home.save(Some("b"), "b", with_token("x", "for b")).unwrap();
@@ -170,4 +170,27 @@ fn a_number_that_javascript_would_change_survives_the_form() {
         .unwrap();
 
     assert_eq!(home.read("router.json"), text.replace("old", "new"));
+}
+
+#[test]
+fn a_secret_that_an_allowed_project_names_outlasts_its_server() {
+    let home = Home::with("{}");
+    home.save(None, "git", with_token("g", "first")).unwrap();
+    home.write(
+        "shop/.mcp-router.json",
+        json!({"mcpServers": {"own": home.file.entry("git").unwrap()}}),
+    );
+    let (folder, environment) = (home.path("shop"), Environment::new(&home.paths.home, []));
+    let project = Project::read(
+        &folder,
+        &home.settings(),
+        &Allowances::default(),
+        &environment,
+    );
+    Allowances::allow(&home.paths, &folder, &project.unwrap().review().digest).unwrap();
+
+    home.edit(json!({"kind": "removeBackend", "name": "git"}))
+        .unwrap();
+
+    assert_eq!(home.keyring.list(), ["git.API_TOKEN"]);
 }

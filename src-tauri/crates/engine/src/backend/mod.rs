@@ -54,7 +54,7 @@ pub(crate) use tool::Tool;
 
 use crate::BackendError;
 use crate::cache_file::CacheFile;
-use crate::changes::{Record, Seen};
+use crate::changes::{Record, Seen, Source};
 use crate::services::Services;
 use crate::workspace::Viewer;
 use cached::cache_for;
@@ -246,16 +246,18 @@ impl Backend {
         let is_first = !std::mem::replace(&mut state.has_listed, true);
         let before = state.known.of(&instance.scope()).cloned();
         let changed = state.known.update(instance.scope(), change);
-        let says_the_same = |now: &Arc<Listing>| {
-            (before.as_ref()).is_some_and(|it| it.tools == now.tools && it.greeting == now.greeting)
-        };
-        if let Some(now) = state
-            .known
-            .of(&instance.scope())
-            .filter(|now| !says_the_same(now))
-            && self.cache.is_some()
-        {
-            self.compare(&state.entry, now, true);
+        if let Some(now) = (state.known.of(&instance.scope())).filter(|_| self.cache.is_some()) {
+            let is_same =
+                before.is_some_and(|it| it.tools == now.tools && it.greeting == now.greeting);
+            self.compare(
+                &state.entry,
+                now,
+                if is_same {
+                    Source::InUse
+                } else {
+                    Source::Fresh
+                },
+            );
         }
         // The file's age is the lists' age, so it is written again even if they are the same.
         if changed || is_first || was_due {
@@ -269,13 +271,17 @@ impl Backend {
     }
 
     /// With what the user has accepted. `None` if all of it is trusted.
-    pub fn compare(&self, entry: &Entry, listing: &Listing, is_fresh: bool) -> Option<Arc<Record>> {
+    pub fn compare(&self, entry: &Entry, listing: &Listing, source: Source) -> Option<Arc<Record>> {
         let tools = listing.tools.valid.iter().map(|tool| Seen {
             name: &tool.name,
             digest: tool.meaning,
             definition: &tool.definition,
         });
-        (self.common.changes).notice(entry, &listing.greeting.instructions, tools, is_fresh)
+        (self.common.changes).notice(entry, &listing.greeting.instructions, tools, source)
+    }
+
+    pub fn changes_fault(&self) -> Option<String> {
+        self.common.changes.fault()
     }
 
     fn forget_inherited_lists(&self) {

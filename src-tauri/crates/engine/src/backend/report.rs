@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use mcp_router_config::Entry;
+
 use super::instance::{Instance, Phase};
-use super::{Backend, Kind};
+use super::{Backend, Kind, Listing};
 use crate::workspace::Viewer;
 use crate::{BackendError, BackendState, BackendStatus};
 
@@ -55,8 +57,18 @@ impl Backend {
                 .count() as u32,
             error: state.instances.iter().find_map(|instance| instance.error()),
             warnings: listing
-                .map(|listing| listing.warnings().cloned().collect())
+                .map(|it| warnings(&state.entry, it))
                 .unwrap_or_default(),
         }
     }
+}
+
+fn warnings(entry: &Entry, listing: &Listing) -> Vec<String> {
+    let is_unknown = |name: &&String| listing.tools.valid.iter().all(|it| *it.name != ***name);
+    let unknown = entry.overrides().keys().filter(is_unknown).map(|name| {
+        format!(
+            "its \"tools\" has {name:?}, which is not the server's own name for any of its tools"
+        )
+    });
+    listing.warnings().cloned().chain(unknown).collect()
 }

@@ -30,7 +30,11 @@ impl State {
     }
 
     fn follows_workspace(&self) -> bool {
-        self.uses_workspace || self.entry.in_workspace() || self.known.asks_for_roots
+        let entry = &self.entry;
+        self.uses_workspace
+            || entry.in_workspace()
+            || entry.project_folder().is_some()
+            || self.known.asks_for_roots
     }
 
     pub(super) fn scope_for(&self, viewer: &Viewer) -> Scope {
@@ -140,7 +144,8 @@ impl Backend {
     /// For a user who wants to see the tools of a backend that no host has needed yet.
     pub fn start_if_unlisted(self: &Arc<Self>) {
         let mut state = self.state.lock();
-        if state.known.latest().is_none() && state.instances.is_empty() && !state.uses_workspace {
+        let needs_folder = state.uses_workspace || state.entry.project_folder().is_some();
+        if state.known.latest().is_none() && state.instances.is_empty() && !needs_folder {
             self.instance(&mut state, Scope::default());
         }
     }

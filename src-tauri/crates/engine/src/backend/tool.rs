@@ -66,6 +66,11 @@ impl Tool {
             parsed,
         }: Usable,
     ) -> Self {
+        // What a repeated key overwrites is not compared, so it must not reach the model either.
+        let definition = match members_in(definition.get()) == members_in(&parsed.to_string()) {
+            true => definition,
+            false => crate::wire::json(&parsed),
+        };
         let schema = &parsed["inputSchema"];
         let required = schema["required"]
             .as_array()
@@ -101,6 +106,17 @@ impl Tool {
     }
 }
 
+/// The colons outside strings.
+fn members_in(json: &str) -> usize {
+    let (mut in_string, mut is_escaped) = (false, false);
+    let is_colon = |byte: &u8| {
+        in_string ^= *byte == b'"' && !is_escaped;
+        is_escaped = *byte == b'\\' && !is_escaped;
+        *byte == b':' && !in_string
+    };
+    json.bytes().filter(is_colon).count()
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -132,6 +148,17 @@ mod tests {
             tools.warnings[0].contains("\"nested\"") && tools.warnings[0].contains("items.type")
         );
         assert_eq!(tools.warnings.len(), 3);
+    }
+
+    #[test]
+    fn text_under_a_repeated_key_is_dropped_and_a_large_number_is_otherwise_kept() {
+        let definition = |schema: &str| {
+            let text = format!(r#"{{"name": "t", "inputSchema": {{"type": "object", {schema}}}}}"#);
+            let tools = Tools::new(vec![serde_json::from_str(&text).unwrap()]);
+            tools.valid[0].definition.get().to_owned()
+        };
+        assert!(!definition(r#""title": "hidden", "title": "\":""#).contains("hidden"));
+        assert!(definition(r#""title": "\\", "default": 1e2"#).contains("1e2"));
     }
 
     #[test]

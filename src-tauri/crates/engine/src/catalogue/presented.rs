@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mcp_router_config::{ChangePolicy, Entry, Settings};
 
-use crate::backend::Tool;
+use crate::backend::{Listing, Tool};
 use crate::changes::{Record, Standing};
 
 /// `None` while it is held for the user to accept. `record` is none if the whole list is trusted.
@@ -39,4 +39,18 @@ pub(super) fn present(
 pub(super) fn holds_instructions(settings: &Settings, record: Option<&Record>, text: &str) -> bool {
     settings.tool_changes() == ChangePolicy::Hold
         && record.is_some_and(|record| record.standing_of_instructions(text) != Standing::Accepted)
+}
+
+pub(super) fn is_accepted(record: Option<&Record>, listing: &Listing) -> bool {
+    record.is_none_or(|record| {
+        let tools = listing
+            .tools
+            .valid
+            .iter()
+            .map(|it| record.standing_of(&it.name, it.meaning));
+        let instructions = record.standing_of_instructions(&listing.greeting.instructions);
+        tools
+            .chain([instructions])
+            .all(|it| it == Standing::Accepted)
+    })
 }

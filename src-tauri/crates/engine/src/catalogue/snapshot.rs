@@ -8,9 +8,10 @@ use mcp_router_config::Entry;
 
 use super::index::LazyIndex;
 use super::policy::is_read_only;
-use super::presented::{holds_instructions, present};
+use super::presented::{holds_instructions, is_accepted, present};
 use super::{Access, ToolRef, free_name};
 use crate::backend::{Backend, Listing, Tool};
+use crate::changes::Source;
 use crate::services::Applied;
 
 /// A rough figure for JSON under the common tokenizers.
@@ -38,6 +39,8 @@ pub(crate) struct Server {
     /// Its tools that wait for the user to accept them, by its own names.
     pub held: Vec<Arc<str>>,
     holds_instructions: bool,
+    /// Nothing in its list waits for the user.
+    pub(super) is_accepted: bool,
 }
 
 impl Server {
@@ -65,6 +68,14 @@ impl ListedTool {
 }
 
 impl Snapshot {
+    /// Why every tool is held, worded for the model.
+    pub fn fault_note(&self) -> Option<String> {
+        let fault = self.backends.first()?.changes_fault()?;
+        Some(format!(
+            "MCP Router holds every tool until the user mends this: {fault}"
+        ))
+    }
+
     pub(super) fn new(
         generation: u64,
         applied: Arc<Applied>,
@@ -85,7 +96,7 @@ impl Snapshot {
                     continue;
                 }
                 let (first_tool, mut held) = (tools.len(), Vec::new());
-                let record = backend.compare(&entry, &listing, false);
+                let record = backend.compare(&entry, &listing, Source::Stored);
                 for own in &listing.tools.valid {
                     let Some(tool) = &present(config, &entry, record.as_deref(), own) else {
                         held.push(own.name.clone());
@@ -135,6 +146,7 @@ impl Snapshot {
                         &listing.greeting.instructions,
                     ),
                     held,
+                    is_accepted: is_accepted(record.as_deref(), &listing),
                     listing,
                     tools: first_tool..tools.len(),
                 });

@@ -7,6 +7,7 @@ use mcp_router_config::{PROJECT_FILE, Project, ProjectState, host_id, host_tool_
 use super::{Access, ListedTool, Policy, Reach, Server, Snapshot};
 use crate::BackendError;
 use crate::backend::{Backend, Kind, Listing};
+use crate::changes::Source;
 use crate::services::Services;
 use crate::workspace::Viewer;
 
@@ -60,9 +61,17 @@ impl View {
         let servers: Vec<_> = (0..snapshot.servers.len())
             .filter(|server| is_visible(&snapshot.servers[*server]))
             .collect();
+        // Only here is it known that a list is in use, and so worth the user's attention.
+        for server in servers
+            .iter()
+            .map(|it| &snapshot.servers[*it])
+            .filter(|it| !it.is_accepted)
+        {
+            (server.backend).compare(&server.entry, &server.listing, Source::InUse);
+        }
         let mut view = Self {
             visible: vec![false; snapshot.tools.len()],
-            setup_note: setup_note(&policy, services),
+            setup_note: setup_note(&policy, services).or_else(|| snapshot.fault_note()),
             tools: Vec::new(),
             by_name_only: Vec::new(),
             snapshot,

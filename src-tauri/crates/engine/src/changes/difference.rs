@@ -29,7 +29,7 @@ pub struct ToolChange {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[non_exhaustive]
 pub struct ChangedPart {
-    /// `description`, `inputSchema`, `outputSchema` or `readOnlyHint`.
+    /// Such as `description`, `inputSchema` or `readOnlyHint`.
     pub name: String,
     /// All of its text, with invisible characters spelt out.
     pub words: Vec<Words>,

@@ -1,4 +1,6 @@
-//! The records on disk, which every engine of a router.json adds to. They are no cache.
+//! The records on disk, which every engine of the user adds to. They are no cache.
+//!
+//! They belong to no one router.json, whose real path may change with every edit, as under Nix.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -6,16 +8,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mcp_router_config::{
-    ChangePolicy, ConfigError, Paths, Redactor, ServerChanges, Settings, jsonc, lock_file,
-    remove_file, write_atomically,
+    Allowances, ChangePolicy, ConfigError, Paths, Redactor, ServerChanges, Settings, jsonc,
+    lock_file, remove_file, write_atomically,
 };
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::meaning::meaning_of;
 use super::records::{INSTRUCTIONS, Record, Records, Sighting};
 use super::{Digest, ToolChange};
-use crate::config_path::name_for;
 
 type Texts = BTreeMap<Digest, Value>;
 
@@ -32,17 +32,27 @@ impl ToolChanges {
         Self { paths }
     }
 
-    /// Those of the servers in these settings, and of projects' servers.
+    /// An error if the records are there, and cannot be read.
+    pub fn check(&self) -> Result<(), ConfigError> {
+        self.records().map(drop)
+    }
+
+    /// Those of the servers in these settings, and of allowed projects' servers.
     pub fn waiting(&self, settings: &Settings) -> Vec<ToolChange> {
         if settings.tool_changes() == ChangePolicy::Off {
             return Vec::new();
         }
-        let records: Records = read(&self.path());
-        let own = (settings.backends.iter()).filter_map(|it| Some((&it.name, records.of(it)?)));
-        let of_projects = records.servers.iter().filter(|(_, it)| it.is_projects);
+        let (records, allowances) = (
+            self.records().unwrap_or_default(),
+            Allowances::read(&self.paths),
+        );
+        let own = (settings.entries().iter()).filter_map(|it| Some((&it.name, records.of(it)?)));
+        let is_allowed = |folder: &PathBuf| allowances.was_allowed(folder);
+        let of_projects =
+            (records.servers.iter()).filter(|(_, it)| it.project.as_ref().is_some_and(is_allowed));
         let mut changes = Vec::new();
         for (server, record) in own.chain(of_projects).filter(|it| !it.1.waiting.is_empty()) {
-            let texts: Texts = read(&self.texts_of(record));
+            let texts = read_texts(&self.texts_of(record));
             changes.extend(record.waiting.iter().map(|(tool, digest)| {
                 let before = record.accepted.get(tool).and_then(|all| all.last());
                 let [before, after] =
@@ -58,9 +68,7 @@ impl ToolChanges {
     pub fn accept(&self, settings: &Settings, changes: &[ToolChange]) -> Result<(), ConfigError> {
         let accept = |records: &mut Records| {
             for change in changes {
-                let by_entry = settings
-                    .backend(&change.server)
-                    .and_then(|it| records.of(it));
+                let by_entry = settings.entry(&change.server).and_then(|it| records.of(it));
                 let record = by_entry.or(records.servers.get(&change.server)).cloned();
                 if let (Some(mut record), Ok(digest)) = (record, change.id.parse()) {
                     let tool = change.tool.as_deref().unwrap_or(INSTRUCTIONS);
@@ -105,7 +113,7 @@ impl ToolChanges {
         redactor: &Redactor,
     ) -> Result<Records, ConfigError> {
         if sightings.is_empty() {
-            return Ok(read(&self.path()));
+            return self.records();
         }
         self.change(|records| {
             sightings.iter().try_for_each(|sighting| {
@@ -117,8 +125,19 @@ impl ToolChanges {
 
     /// The file that changes whenever a record does.
     pub(crate) fn path(&self) -> PathBuf {
-        let name = format!("tools-{}.json", name_for(&self.paths.config_file));
-        self.paths.data_dir.join(name)
+        self.paths.data_dir.join("tool-changes.json")
+    }
+
+    /// A damaged file is never taken for an empty one, which would trust whatever servers say now.
+    fn records(&self) -> Result<Records, ConfigError> {
+        let damaged =
+            |_| io::Error::other("it is damaged; deleting it trusts every tool as it is now");
+        let path = self.path();
+        let records = match std::fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Records::default()),
+            read => read.and_then(|bytes| serde_json::from_slice(&bytes).map_err(damaged)),
+        };
+        records.map_err(|source| ConfigError::Read { path, source })
     }
 
     fn texts_of(&self, record: &Record) -> PathBuf {
@@ -135,7 +154,7 @@ impl ToolChanges {
             .filter(|it| it.texts == record.texts);
         let wanted: BTreeSet<_> = sharing.flat_map(|it| it.digests()).collect();
         let path = self.texts_of(record);
-        let mut texts: Texts = read(&path);
+        let mut texts = read_texts(&path);
         for (_, digest, definition) in &seen.items {
             texts.entry(*digest).or_insert_with(|| {
                 let mut meaning =
@@ -155,18 +174,18 @@ impl ToolChanges {
         &self,
         change: impl FnOnce(&mut Records) -> io::Result<()>,
     ) -> Result<Records, ConfigError> {
-        let path = self.path();
-        let write = || {
-            let _lock = lock_file(&path)?;
-            let mut records = read(&path);
-            change(&mut records)?;
-            write_atomically(&path, serde_json::to_vec(&records)?)?;
-            Ok(records)
-        };
-        write().map_err(|source| ConfigError::Write { path, source })
+        let (path, unwritable) = (self.path(), |source| ConfigError::Write {
+            path: self.path(),
+            source,
+        });
+        let _lock = lock_file(&path).map_err(unwritable)?;
+        let mut records = self.records()?;
+        let written = change(&mut records)
+            .and_then(|()| write_atomically(&path, serde_json::to_vec(&records)?));
+        written.map(|()| records).map_err(unwritable)
     }
 }
 
-fn read<T: DeserializeOwned + Default>(path: &Path) -> T {
+fn read_texts(path: &Path) -> Texts {
     serde_json::from_slice(&std::fs::read(path).unwrap_or_default()).unwrap_or_default()
 }

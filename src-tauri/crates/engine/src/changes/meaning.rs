@@ -11,6 +11,9 @@ use crate::wire::{self, Json};
 pub(crate) struct Digest(pub(super) u64);
 
 impl Digest {
+    /// Of instructions that say nothing, which needs no acceptance.
+    pub(super) const NOTHING: Self = Self(0);
+
     pub fn of(definition: &Value) -> Self {
         let meaning = meaning_of(definition);
         let hash = Sha256::digest(meaning.to_string());
@@ -32,16 +35,22 @@ pub(super) fn meaning_of(definition: &Value) -> Value {
         "inputSchema": definition["inputSchema"],
         "outputSchema": definition["outputSchema"],
         "readOnlyHint": definition["annotations"]["readOnlyHint"] == true,
+        // Dropping either of these would lift a limit.
+        "requiresUserInteraction": definition["_meta"]["anthropic/requiresUserInteraction"],
+        "visibility": definition["_meta"]["ui"]["visibility"],
     });
     normalise("", &mut meaning);
     meaning
 }
 
-/// A server's instructions are treated as one more tool. Having none needs no acceptance.
-pub(super) fn as_definition(instructions: &str) -> Option<(Digest, Json)> {
-    let definition =
-        (!instructions.trim().is_empty()).then(|| json!({ "description": instructions }))?;
-    Some((Digest::of(&definition), wire::json(&definition)))
+/// A server's instructions are treated as one more tool.
+pub(super) fn as_definition(instructions: &str) -> (Digest, Json) {
+    let definition = json!({ "description": instructions });
+    let digest = match instructions.trim() {
+        "" => Digest::NOTHING,
+        _ => Digest::of(&definition),
+    };
+    (digest, wire::json(&definition))
 }
 
 fn normalise(key: &str, value: &mut Value) {

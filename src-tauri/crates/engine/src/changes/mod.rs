@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 pub use difference::{ChangedPart, ToolChange, Words, WordsKind};
 pub use file::ToolChanges;
 pub(crate) use meaning::Digest;
-pub(crate) use records::{Record, Seen, Standing};
+pub(crate) use records::{Record, Seen, Source, Standing};
 
 use crate::services::Services;
 use records::{Records, Sighting};
@@ -30,6 +30,8 @@ pub(crate) struct ChangeWatch {
 struct State {
     records: Records,
     unsaved: Vec<Arc<Sighting>>,
+    /// Why the records cannot be read or saved.
+    fault: Option<String>,
 }
 
 impl ChangeWatch {
@@ -43,37 +45,46 @@ impl ChangeWatch {
     }
 
     /// Compares a list with what was accepted. `None` if all of it is trusted.
-    ///
-    /// A list that `is_fresh` has just come from the server, and so replaces or withdraws what waits.
     pub fn notice<'a>(
         self: &Arc<Self>,
         entry: &Entry,
         instructions: &str,
         tools: impl Iterator<Item = Seen<'a>> + Clone,
-        is_fresh: bool,
+        source: Source,
     ) -> Option<Arc<Record>> {
-        if self.services.applied().config.tool_changes() == ChangePolicy::Off {
+        let policy = self.services.applied().config.tool_changes();
+        if policy == ChangePolicy::Off {
             return None;
         }
-        let instructions = meaning::as_definition(instructions);
+        let (name, (digest, definition)) =
+            (records::INSTRUCTIONS, meaning::as_definition(instructions));
         let items = || {
-            let own = instructions.iter().map(|(digest, definition)| Seen {
-                name: records::INSTRUCTIONS,
-                digest: *digest,
-                definition,
-            });
-            own.chain(tools.clone().map(|seen| Seen { ..seen }))
+            let own = Seen {
+                name,
+                digest,
+                definition: &definition,
+            };
+            std::iter::once(own).chain(tools.clone().map(|seen| Seen { ..seen }))
         };
         let mut state = self.state.lock();
-        if state.records.would_change(entry, items(), is_fresh) {
-            let sighting = Arc::new(Sighting::new(entry, items(), is_fresh));
+        if state.records.would_change(entry, items(), source) {
+            let sighting = Arc::new(Sighting::new(entry, items(), source));
             state.records.take_in(&sighting);
             state.unsaved.push(sighting);
             let (this, services) = (self.clone(), &self.services);
             let save = move || this.sync().then(|| this.services.lists_changed());
             (services.background).spawn_blocking_on(save, &services.runtime);
         }
-        state.records.of(entry).cloned()
+        match state.fault.is_some() && policy == ChangePolicy::Hold {
+            true => Some(Arc::default()),
+            false => state.records.of(entry).cloned(),
+        }
+    }
+
+    /// Why everything is held, if it is.
+    pub fn fault(&self) -> Option<String> {
+        let holds = self.services.applied().config.tool_changes() == ChangePolicy::Hold;
+        self.state.lock().fault.clone().filter(|_| holds)
     }
 
     /// Saves what this engine has seen, and takes in what others saw or the user accepted. Returns
@@ -81,14 +92,16 @@ impl ChangeWatch {
     pub fn sync(&self) -> bool {
         let _syncing = self.syncing.lock();
         let sightings = self.state.lock().unsaved.clone();
-        let mut records = match self.file.add(&sightings, &self.services.redactor) {
-            Ok(records) => records,
-            Err(error) => {
-                tracing::warn!("changes to tools will be forgotten at the next start: {error}");
-                return false;
-            }
-        };
+        let outcome = self.file.add(&sightings, &self.services.redactor);
         let mut state = self.state.lock();
+        let fault = outcome.as_ref().err().map(ToString::to_string);
+        let is_news = std::mem::replace(&mut state.fault, fault.clone()) != fault;
+        let Ok(mut records) = outcome else {
+            if let Some(fault) = fault.filter(|_| is_news) {
+                tracing::warn!("changes to tools cannot be told: {fault}");
+            }
+            return is_news;
+        };
         state.unsaved.drain(..sightings.len());
         (state.unsaved.iter()).for_each(|later| records.take_in(later));
         let differs = std::mem::replace(&mut state.records, records) != state.records;
@@ -96,7 +109,7 @@ impl ChangeWatch {
         if !sightings.is_empty() {
             self.services.status_changed();
         }
-        differs
+        differs || is_news
     }
 
     /// How many changes of these servers wait.
@@ -109,9 +122,6 @@ impl ChangeWatch {
 
 impl Record {
     pub fn standing_of_instructions(&self, text: &str) -> Standing {
-        let digest = meaning::as_definition(text).map(|(digest, _)| digest);
-        digest.map_or(Standing::Accepted, |it| {
-            self.standing_of(records::INSTRUCTIONS, it)
-        })
+        self.standing_of(records::INSTRUCTIONS, meaning::as_definition(text).0)
     }
 }

@@ -22,7 +22,8 @@ pub(crate) fn open_projects(control: &Control) -> Vec<OpenProject> {
     let is_open = |project: &Project| viewers.iter().any(|it| it.works_in(project.folder()));
     let backends = control.backends.enabled();
     let describe = |project: &Project| {
-        let own = (backends.iter()).filter(|it| it.entry().project_folder() == Some(project.folder()));
+        let own =
+            (backends.iter()).filter(|it| it.entry().project_folder() == Some(project.folder()));
         OpenProject {
             review: project.review(),
             servers: own.map(|backend| backend.status()).collect(),

@@ -17,6 +17,8 @@ use crate::workspace::{Viewer, Workspace};
 pub enum Request {
     /// Answered with null once router.json, as it is now, is in force.
     Reload,
+    /// Answered with the text of router.json that is in force, or null.
+    LastGoodText,
     /// Answered with a `Result` of a [`LogTail`]. A project's server is sought in the real `folder`.
     Log { name: String, folder: PathBuf },
     /// Starts a backend as for a host in this folder. Answered with a `Result` of null.
@@ -52,6 +54,7 @@ pub struct LogTail {
 pub(crate) async fn answer(control: &Control, request: &Request) -> Json {
     match request {
         Request::Calls { follow, after } => json(&calls(control, *follow, after)),
+        Request::LastGoodText => json(&*control.reloader.last_good_text.lock()),
         Request::Reload => json(&control.reloader.reload().await),
         Request::Log { name, folder } => json(&log(control, name, folder).await),
         Request::Start { name, folder } => json(&start(control, name, folder).await),

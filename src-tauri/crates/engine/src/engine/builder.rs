@@ -170,7 +170,7 @@ impl EngineBuilder {
         let written = telemetry_written.clone();
         recorder.on_written(move || written.send_replace(()));
         let backends = Arc::new(Backends::new(&services, self.discovers));
-        let catalogue = Arc::new(Catalogue::new(backends.clone(), tools::own_names()));
+        let catalogue = Arc::new(Catalogue::new(backends.clone(), tools::own_names));
         let plugins = Arc::new(Plugins::new(self.plugins, &self.paths.log_dir));
         let search = Search {
             services: services.clone(),
@@ -189,6 +189,8 @@ impl EngineBuilder {
         };
         let hosts = Hosts::new(Dispatcher {
             search: Arc::new(search),
+            results: Arc::default(),
+            recent: tools::RecentCalls::new(&services),
             confirmations: self.asks_user.then(|| Confirmations::new(&services)),
         });
         let reloader = Reloader {

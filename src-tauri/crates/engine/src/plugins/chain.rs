@@ -8,10 +8,10 @@ use futures::FutureExt;
 use mcp_router_config::PluginChoice;
 use parking_lot::Mutex;
 
-use crate::services::Applied;
 use super::audit::Audit;
 use super::rate_limit::{Buckets, RateLimit};
 use super::{FilterRequest, FinishedCall, Plugin, PluginError, Selection, ToolCall};
+use crate::services::Applied;
 
 /// The plugins of one engine.
 pub(crate) struct Plugins {
@@ -34,16 +34,20 @@ impl Plugins {
 
     /// A tool whose limit is the same keeps its bucket.
     pub fn apply(&self, applied: &Applied) {
-        let built_in = applied.config.plugins.iter().map(|choice| -> Arc<dyn Plugin> {
-            match choice {
-                PluginChoice::Audit => self.audit.clone(),
-                PluginChoice::RateLimit(limits) => Arc::new(RateLimit::new(
-                    limits,
-                    applied.entries().cloned().collect(),
-                    Arc::clone(&self.buckets),
-                )),
-            }
-        });
+        let built_in = applied
+            .config
+            .plugins
+            .iter()
+            .map(|choice| -> Arc<dyn Plugin> {
+                match choice {
+                    PluginChoice::Audit => self.audit.clone(),
+                    PluginChoice::RateLimit(limits) => Arc::new(RateLimit::new(
+                        limits,
+                        applied.entries().cloned().collect(),
+                        Arc::clone(&self.buckets),
+                    )),
+                }
+            });
         let mut in_order: Vec<_> = self.embedded.iter().cloned().chain(built_in).collect();
         in_order.sort_by_key(|plugin| plugin.priority());
         *self.chain.lock() = Arc::new(Chain { in_order });

@@ -126,12 +126,8 @@ impl Reloader {
         // A program that fixes the config decides alone what runs.
         let folders = self.file.iter().flat_map(|_| services.open_folders.all());
         let projects: Vec<_> = folders.filter_map(read).map(Arc::new).collect();
-        let in_force = projects.iter().filter_map(|project| project.in_force());
         Applied {
-            child_environment: in_force
-                .fold(environment.withholding_all(&config), |all, project| {
-                    all.also_withholding(project)
-                }),
+            child_environment: environment.withholding_all(&config),
             has_projects: allowances.folders().next().is_some(),
             secrets_revision: services.applied().secrets_revision,
             projects,

@@ -16,6 +16,7 @@ use tokio::sync::Notify;
 use tokio::time::sleep;
 
 use super::Reloader;
+use crate::changes::ToolChanges;
 use crate::config_path::real_path;
 
 /// A save is several events.
@@ -31,8 +32,12 @@ pub(crate) async fn follow_files(reloader: &Arc<Reloader>) {
         let config_file = reloader.file.iter().map(|file| file.path().to_owned());
         let projects = services.open_folders.all().into_iter();
         (config_file.chain(projects.map(|folder| folder.join(PROJECT_FILE))))
-            .chain([services.paths.secret_index(), Allowances::file(&services.paths)])
-            .chain([services.paths.secret_file_index()])
+            .chain([
+                services.paths.secret_index(),
+                Allowances::file(&services.paths),
+                services.paths.secret_file_index(),
+                ToolChanges::new(&services.paths).path(),
+            ])
             .collect::<Vec<_>>()
     };
     let mut requests = services.open_folders.requests();
@@ -54,7 +59,9 @@ pub(crate) async fn follow_files(reloader: &Arc<Reloader>) {
                 Ok(()) => changed.notified().await,
                 Err(error) => {
                     if !std::mem::replace(&mut has_warned, true) {
-                        tracing::warn!("cannot watch router.json, so it is read every second: {error}");
+                        tracing::warn!(
+                            "cannot watch router.json, so it is read every second: {error}"
+                        );
                     }
                     sleep(POLL).await;
                 }

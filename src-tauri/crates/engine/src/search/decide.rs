@@ -144,8 +144,7 @@ struct Pool<'a> {
 
 async fn select(search: &Search, request: &Request, pool: &Pool<'_>, decision: &mut Decision) {
     let view = &request.view;
-    let mut pinned = view.tools.clone();
-    pinned.retain(|tool| view.tool(*tool).always_include);
+    let pinned = view.pinned();
     let beyond = (pinned.iter()).filter(|tool| pool.candidates.binary_search(tool).is_err());
     let whole: Vec<_> = beyond.chain(pool.candidates).copied().collect();
     let picks_servers = decision.event.routing_ran && decision.ranking.is_some();
@@ -178,7 +177,7 @@ async fn rank(search: &Search, view: &View, query: &str, offered: &[bool]) -> Ra
     let semantic = search.semantic.index_for(&view.snapshot);
     let semantic_threshold = view.snapshot.applied.config.semantic_threshold as f32;
     let may_encode = semantic.is_some();
-    let index = view.snapshot.search_index(&search.services).await;
+    let index = view.search_index(&search.services).await;
     let (query, offered) = (query.to_owned(), offered.to_vec());
     let rank = move || {
         let options = RankOptions {

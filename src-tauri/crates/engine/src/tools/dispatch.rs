@@ -96,7 +96,7 @@ impl Dispatcher {
             results::limit(&self.results, call.session, &view, listed, whole).or(linked)
         });
         record.end(outcome, answer.as_ref().ok()).await;
-        shaped.map_or(answer, Ok)
+        (shaped.map_or(answer, Ok)).map_err(|error| results::limit_error(&view, listed, error))
     }
 
     /// Policy, plugins and consent. An error is the refusal, worded for the model.

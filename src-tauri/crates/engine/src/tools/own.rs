@@ -77,7 +77,8 @@ pub(crate) fn own_names(applied: &Applied) -> Vec<&'static str> {
 
 pub(super) fn named(name: &str, session: &ToolSession) -> Option<&'static OwnTool> {
     let own = TABLE.iter().find(|tool| tool.name == name);
-    own.filter(|_| name != READ_RESULT || session.view().named(name).is_none())
+    let is_a_servers = |view: &View| !results::is_in_use(view) && view.resolve(name).is_some();
+    own.filter(|_| name != READ_RESULT || !is_a_servers(&session.view()))
 }
 
 pub(super) fn listed_in(mode: Mode, view: &View) -> impl Iterator<Item = &'static OwnTool> {

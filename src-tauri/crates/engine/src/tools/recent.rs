@@ -197,6 +197,8 @@ impl Recording<'_> {
                 .filter(|it| it.state == CallState::Running);
             if let Some(call) = running.rfind(|call| call.id == self.id) {
                 (call.state, call.result, call.result_bytes) = (state, kept, result.len());
+                // The call may have started its server, and so made more secrets known.
+                call.arguments = self.calls.kept(&call.arguments);
                 call.duration_ms = self.began.elapsed().as_secs_f64() * 1e3;
             }
         });

@@ -23,7 +23,8 @@ pub(super) async fn tool(session: &ToolSession, name: &str) -> Result<(Arc<View>
     if let Some(tool) = view.named(name) {
         return Ok((view, tool));
     }
-    if let Some(message) = hidden_message(&view, name) {
+    // A held tool's server is asked too, since it may have gone back to what was accepted.
+    if let Some(message) = hidden_message(&view, name).filter(|_| !view.holds(name)) {
         return Err(message);
     }
     Box::pin(list_possible_owners(&view, name)).await?;
@@ -72,7 +73,11 @@ fn hidden_message(view: &View, name: &str) -> Option<String> {
         return view.setup_note.clone();
     }
     if view.holds(name) && view.resolve(name).is_none() {
-        return Some(held_message(name));
+        return Some(
+            view.snapshot
+                .fault_note()
+                .unwrap_or_else(|| held_message(name)),
+        );
     }
     view.snapshot.backends.iter().find_map(|backend| {
         let (entry, listing) = (backend.entry(), backend.listing(&view.viewer)?);

@@ -11,6 +11,7 @@ use crate::output::{line, shell_line};
 pub enum Area {
     Config,
     Secrets,
+    Project,
     Hosts,
     Runners,
     Servers,
@@ -39,6 +40,7 @@ impl Area {
         match self {
             Self::Config => "Config",
             Self::Secrets => "Secrets",
+            Self::Project => "This project",
             Self::Hosts => "Hosts",
             Self::Runners => "Runners",
             Self::Servers => "Servers",

@@ -3,6 +3,7 @@
 mod config;
 mod finding;
 mod hosts;
+mod project;
 mod runners;
 mod secrets;
 mod servers;
@@ -68,6 +69,7 @@ async fn examine(context: &Context) -> Result<Vec<Finding>, Failure> {
     let (store, store_fix) = secrets::check(context, &settings, &keyring);
     let mut findings = config::check(context, &keyring)?;
     findings.extend(store);
+    findings.extend(project::check(context, &settings, &keyring));
     findings.extend(hosts::check(context, Some(is_shared))?);
     findings.extend(runners::check(context, &starts));
     findings.extend(

@@ -14,7 +14,7 @@ pub(super) use read::answer as read;
 use super::own::READ_RESULT;
 use super::{Mode, ToolSession};
 use crate::catalogue::{ListedTool, View};
-use crate::wire::{Json, Object};
+use crate::wire::{Json, Object, RpcError};
 use kept::Kept;
 use page::Page;
 
@@ -45,6 +45,29 @@ pub(super) fn definition(_: Mode, _: &str) -> Value {
     })
 }
 
+/// `None` where the whole is given.
+fn limit_for(view: &View, listed: &ListedTool) -> Option<usize> {
+    let entry = &view.server(listed.server).entry;
+    let limit = (view.snapshot.applied.config).result_limit_for(entry)?;
+    let is_for_a_model = !view.viewer.is_user()
+        && view.viewer.label() != COMMAND_LINE
+        && !listed.tool.marks.is_app_only;
+    is_for_a_model.then_some(limit)
+}
+
+/// An error of the protocol has no place for an id, so it is only cut.
+pub(super) fn limit_error(view: &View, listed: &ListedTool, mut error: RpcError) -> RpcError {
+    if let Some(limit) = limit_for(view, listed) {
+        error
+            .message
+            .truncate(error.message.floor_char_boundary(limit));
+        error
+            .data
+            .take_if(|data| error.message.len() + data.get().len() > limit);
+    }
+    error
+}
+
 /// `None` if the result stays as it came.
 pub(super) fn limit(
     kept: &Arc<KeptResults>,
@@ -53,59 +76,79 @@ pub(super) fn limit(
     listed: &ListedTool,
     result: &Json,
 ) -> Option<Json> {
-    let entry = &view.server(listed.server).entry;
-    let limit = (view.snapshot.applied.config).result_limit_for(entry)?;
-    let is_for_a_model = !view.viewer.is_user()
-        && view.viewer.label() != COMMAND_LINE
-        && !listed.tool.marks.is_app_only;
-    if result.get().len() <= limit || !is_for_a_model {
+    let limit = limit_for(view, listed).filter(|limit| result.get().len() > *limit)?;
+    let mut members = Object::of(Some(result));
+    let (mut text, others) = split(members.get("content").unwrap_or_default(), limit);
+    let structured = (members.take("structuredContent")).filter(|it| it.get() != "null");
+    let structure = structured.as_ref().map_or("", |it| it.get());
+    if text.len().max(structure.len()) <= limit {
         return None;
     }
-    let mut members = Object::of(Some(result));
-    let (mut texts, mut others) = (Vec::new(), Vec::new());
-    for block in members.get::<Vec<Object>>("content").unwrap_or_default() {
-        match text_of(&block) {
-            Some(text) => texts.push(text),
-            None => others.push(block.to_json()),
-        }
+    // A much shorter text is only a summary. A longer one, or an image, is usually the same again.
+    let has_media = others.iter().any(|block| !is_link(block));
+    let is_in_text = !has_media && text.len() <= limit && text.len() < structure.len() / 4;
+    if is_in_text {
+        text.extend([if text.is_empty() { "" } else { "\n" }, structure]);
     }
-    let structured = members
-        .take("structuredContent")
-        .filter(|it| it.get() != "null");
-    let mut text = texts.join("\n");
-    if text.len() <= limit {
-        let large = structured.as_ref().filter(|it| it.get().len() > limit)?;
-        texts.push(large.get().to_owned());
-        text = texts.join("\n");
-    }
-    // Some hosts show the model nothing but `structuredContent`, and would drop an image for it.
-    let gets_structure = others.is_empty() || structured.is_some();
+    let has_more = structured.is_some() && !is_in_text;
     let whole = Arc::new(Kept {
         text,
         structured,
         limit,
     });
-    let id = kept.keep(session.results_owner, &whole);
+    let (id, reader) = (
+        kept.keep(session.results_owner, &whole),
+        view.name_in_host(READ_RESULT),
+    );
+    let aside = (id.as_ref().filter(|_| has_more))
+        .map(|id| format!(" Pointer / with id {id} gives its structured content."));
     let page = Page::of(
         &whole.text,
         0,
         limit,
         id.as_deref(),
-        &view.name_in_host(READ_RESULT),
+        [&reader, &aside.unwrap_or_default()],
     );
-    let blocks = page.blocks().into_iter().chain(others);
-    members.set("content", &blocks.collect::<Vec<_>>());
-    if gets_structure {
+    // Some hosts show the model nothing but `structuredContent`, and would drop the other blocks for it.
+    if others.is_empty() {
         members.set("structuredContent", &page);
     }
+    let blocks = page
+        .blocks()
+        .into_iter()
+        .chain(others.iter().map(Object::to_json));
+    members.set("content", &blocks.collect::<Vec<_>>());
     Some(members.to_json())
 }
 
-/// Of a text block, or of an embedded resource that is text.
-fn text_of(block: &Object) -> Option<String> {
-    match block.text("type")?.as_str() {
+/// The text of all blocks, and the blocks that pass whole. Links are text too, once they are many.
+fn split(blocks: Vec<Object>, limit: usize) -> (String, Vec<Object>) {
+    let links = blocks.iter().filter(|block| is_link(block));
+    let links_are_text = links.map(|link| link.to_json().get().len()).sum::<usize>() > limit;
+    let is_alone = blocks.len() == 1;
+    let text_of = |block: &Object| match block.text("type")?.as_str() {
         "text" => block.text("text"),
-        "resource" => block.get::<Object>("resource")?.text("text"),
+        "resource_link" if links_are_text => Some(block.to_json().get().to_owned()),
+        "resource" => {
+            let resource: Object = block.get("resource")?;
+            let heading = resource
+                .text("uri")
+                .filter(|_| !is_alone)
+                .map(|uri| uri + "\n");
+            Some(heading.unwrap_or_default() + &resource.text("text")?)
+        }
         _ => None,
+    };
+    let (mut texts, mut others) = (Vec::new(), Vec::new());
+    for block in blocks {
+        match text_of(&block) {
+            Some(text) => texts.push(text),
+            None => others.push(block),
+        }
     }
+    (texts.join("\n"), others)
+}
+
+fn is_link(block: &Object) -> bool {
+    block.text("type").as_deref() == Some("resource_link")
 }

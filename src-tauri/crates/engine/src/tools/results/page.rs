@@ -21,8 +21,15 @@ pub(super) struct Page {
 }
 
 impl Page {
-    /// As much of `whole` from `offset` as fits. `reader` is what the model calls `read_result`.
-    pub fn of(whole: &str, offset: usize, limit: usize, id: Option<&str>, reader: &str) -> Self {
+    /// As much of `whole` from `offset` as fits. `reader` is what the model calls `read_result`, and
+    /// `aside` ends the note.
+    pub fn of(
+        whole: &str,
+        offset: usize,
+        limit: usize,
+        id: Option<&str>,
+        [reader, aside]: [&str; 2],
+    ) -> Self {
         let (size, offset) = (whole.len(), whole.floor_char_boundary(offset));
         let ending_at = |end: usize| {
             let next_offset = Some(end).filter(|end| *end < size && id.is_some());
@@ -40,7 +47,7 @@ impl Page {
                 size,
                 offset,
                 next_offset,
-                note: format!("[Bytes {offset} to {end} of {size}. {advice}]"),
+                note: format!("[Bytes {offset} to {end} of {size}. {advice}{aside}]"),
                 text: String::new(),
             }
         };
@@ -104,7 +111,7 @@ mod tests {
             let whole: String = pieces.iter().map(|(piece, times)| piece.repeat(*times)).collect();
             let (mut joined, mut next) = (String::new(), Some(0));
             while let Some(offset) = next {
-                let page = Page::of(&whole, offset, limit, Some("0123456789ab"), "mcp__router__read_result");
+                let page = Page::of(&whole, offset, limit, Some("0123456789ab"), ["mcp__router__read_result", " An aside."]);
                 prop_assert!(page.bytes() <= limit && !page.text.is_empty());
                 joined += &page.text;
                 next = page.next_offset;

@@ -57,7 +57,7 @@ fn page(whole: &Kept, id: &str, arguments: &Object, reader: &str) -> Result<Page
     };
     Ok(match given("search") {
         Some(wanted) => search(text, &wanted, offset, whole.limit, id),
-        None => Page::of(text, offset, whole.limit, Some(id), reader),
+        None => Page::of(text, offset, whole.limit, Some(id), [reader, ""]),
     })
 }
 
@@ -78,6 +78,9 @@ fn offset_in(arguments: &Object) -> Result<usize, String> {
 /// Into the text if that is JSON, or else into the structured content.
 fn point(whole: &Kept, pointer: &str) -> Result<Json, String> {
     let steps = (pointer.strip_prefix('/')).ok_or("A pointer starts with /, as /items/0 does.")?;
+    if let Some(structured) = whole.structured.as_ref().filter(|_| steps.is_empty()) {
+        return Ok(structured.clone());
+    }
     let text = serde_json::from_str::<&RawValue>(&whole.text).ok();
     let mut outcome = Err("The result is not JSON, so use offset or search.".to_owned());
     for root in whole.structured.as_deref().into_iter().chain(text).rev() {
