@@ -24,8 +24,8 @@ pub(crate) struct Wanted {
 }
 
 impl OpenFolders {
-    /// If one `has_file`, this returns only once the files as they are now are in force.
-    pub async fn open(&self, folders: impl Iterator<Item = PathBuf>, has_file: bool) {
+    /// With `must_read`, this returns only once their files as they are now are in force.
+    pub async fn open(&self, folders: impl Iterator<Item = PathBuf>, must_read: bool) {
         let mut request = 0;
         self.wanted.send_if_modified(|wanted| {
             let known = wanted.folders.len();
@@ -34,9 +34,9 @@ impl OpenFolders {
                 .extend(folders.map(|it| (it, Instant::now())));
             wanted.last_request += 1;
             request = wanted.last_request;
-            has_file || wanted.folders.len() > known
+            must_read || wanted.folders.len() > known
         });
-        if has_file {
+        if must_read {
             let _ = (self.served.subscribe().wait_for(|it| *it >= request)).await;
         }
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mcp_router_config::Project;
+use mcp_router_config::{Allowances, Project};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -67,13 +67,29 @@ impl Workspace {
             real: root.folder().map(|folder| real_path(&folder)),
             ..root.clone()
         };
+        let (applied, paths) = (services.applied(), services.paths.clone());
+        let environment = services.environment.clone();
         let look_up = move || {
             let this = Self(self.0.iter().map(resolve).collect());
-            let has_file = this.real_folders().any(|it| Project::exists_in(&it));
-            (this, has_file)
+            let has_news = |folder: &PathBuf| {
+                let now = Project::read(
+                    folder,
+                    &applied.config,
+                    &Allowances::read(&paths),
+                    &environment,
+                );
+                applied
+                    .projects
+                    .iter()
+                    .all(|known| Some(&**known) != now.as_ref())
+            };
+            let must_read = this
+                .real_folders()
+                .any(|it| Project::exists_in(&it) && has_news(&it));
+            (this, must_read)
         };
-        let (this, has_file) = services.blocking(look_up).await;
-        let opening = services.open_folders.open(this.real_folders(), has_file);
+        let (this, must_read) = services.blocking(look_up).await;
+        let opening = services.open_folders.open(this.real_folders(), must_read);
         services.closing.run_until_cancelled(opening).await;
         this
     }

@@ -152,20 +152,33 @@ impl Backend {
 }
 
 fn names_tool(pattern: &str, backend: &Backend, tool: &str) -> bool {
-    spells(pattern, &backend.spellings(), tool) || pattern == backend.tool_name(tool)
+    spells(pattern, &backend.spellings(), tool)
+        || !pattern.contains('*') && pattern == backend.tool_name(tool)
 }
 
 fn spells(pattern: &str, backend_spellings: &[String], tool: &str) -> bool {
+    let fits = |parts: &[&str]| begins_like(pattern, parts) && glob(pattern, &parts.concat());
     glob(pattern, tool)
         || backend_spellings.iter().any(|backend| {
-            glob(pattern, &format!("{backend}__{tool}"))
-                || (pattern.contains("::") && glob(pattern, &format!("{backend}::{tool}")))
-                || (pattern.starts_with("mcp_") && glob(pattern, &format!("mcp_{backend}_{tool}")))
+            fits(&[backend.trim_start(), "__", tool])
+                || (pattern.contains("::") && fits(&[backend.trim_start(), "::", tool]))
+                || (pattern.starts_with("mcp_") && fits(&["mcp_", backend, "_", tool]))
         })
+}
+
+/// A look that spares most rules a comparison, since each call and each list meets them all.
+fn begins_like(pattern: &str, parts: &[&str]) -> bool {
+    let literal = pattern.trim().bytes().take_while(|byte| *byte != b'*');
+    literal
+        .zip(parts.iter().flat_map(|part| part.bytes()))
+        .all(|(own, other)| own == other)
 }
 
 pub(crate) fn glob(pattern: &str, text: &str) -> bool {
     // Entries are trimmed, so none could otherwise name a tool whose name ends in a space.
     let (pattern, text) = (pattern.trim(), text.trim());
-    pattern == text || (pattern.contains('*') && WildMatch::new(pattern).matches(text))
+    pattern == text
+        || (pattern.contains('*')
+            && begins_like(pattern, &[text])
+            && WildMatch::new(pattern).matches(text))
 }
