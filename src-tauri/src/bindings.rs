@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mcp_router_config::jsonc::Merged;
 use mcp_router_config::{Draft, Edit, EntryForm, Feature, ProfileForm, ToolForm};
-use mcp_router_engine::{Checked, Explanation, ModelTrial, ToolChange, ToolInfo};
+use mcp_router_engine::{Checked, Explanation, Learned, ModelTrial, ToolChange, ToolInfo};
 use mcp_router_hosts::{HostDetails, HostState, ImportPlan, ImportReport, ImportRequest};
 use mcp_router_registry::Offers;
 use mcp_router_telemetry::Filter;
@@ -59,6 +59,7 @@ fn typescript() -> String {
     types.visit::<CallNews>();
     types.visit::<ProfileEffect>();
     types.visit::<Reach>();
+    types.visit::<Learned>();
     types.visit::<Explanation>();
     types.visit::<ModelTrial>();
     types.visit::<HostState>();

@@ -89,3 +89,32 @@ fn the_page_and_activity_say_where_nothing_is_saved() {
     window.sees("No tokens are saved in codex");
     window.sees("Nothing to save");
 }
+
+#[test]
+fn lessons_are_listed_forgotten_and_brought_back() {
+    let home = Home::new();
+    add_two_servers(&home);
+    let desktop = Desktop::new(&home);
+    let (_app, window) = desktop.open();
+    let host = home.host().settled();
+    window.press(&[keys::CONTROL, '3']);
+    window.sees("Learn from missed searches");
+
+    for query in ["<b>frobnicate</b> it", "wibble the wobble"] {
+        host.found(query);
+        assert!(host.call("weather__setting_3", json!({})).is_ok());
+        window.sees(query);
+    }
+    window.click_in("“wibble the wobble”", "Forget");
+    window.sees_no("wibble the wobble");
+    assert!(host.found("wibble the wobble").is_empty());
+
+    window.click("Forget all");
+    window.sees_no("frobnicate");
+    window.click("Undo");
+    window.sees("frobnicate");
+    assert_eq!(host.found("frobnicate it"), ["weather__setting_3"]);
+
+    window.click("Learn from missed searches");
+    wait_until("it is off", || home.config()["learning"] == false);
+}

@@ -63,6 +63,27 @@ fn usage_is_absent_when_the_provider_reports_none() {
 }
 
 #[test]
+fn an_endpoint_that_refuses_a_schema_is_asked_without_one_from_then_on() {
+    let home = known_servers();
+    let model = RouterModel::without_schemas(&home, r#"{"servers": ["linear"]}"#);
+    let host = home.host();
+    for (query, requests) in [(DEPLOY, 2), ("deploy it again", 3)] {
+        host.found(query);
+        assert_eq!(decision(&home, query)["servers"], json!(["linear"]));
+        assert_eq!(model.requests(), requests);
+    }
+}
+
+#[test]
+fn the_pick_is_found_among_the_words_of_an_endpoint_that_ignores_the_schema() {
+    let home = known_servers();
+    let text =
+        "Of {vercel, linear}, {\"name\": 1} aside:\n```json\n{\"servers\": [\"Linear\"]}\n```";
+    let _model = RouterModel::saying(&home, text);
+    assert_eq!(search(&home).1["servers"], json!(["linear"]));
+}
+
+#[test]
 fn llm_timeout() {
     let home = known_servers();
     let _model = RouterModel::silent(&home, 200);

@@ -27,6 +27,20 @@ impl RouterModel {
         Self::start(home, Some((StatusCode::OK, completion(text))), 60_000)
     }
 
+    /// The same, but it refuses a request that has a JSON schema.
+    pub fn without_schemas(home: &Home, text: &str) -> Self {
+        let answer = completion(text);
+        Self::answering(home, 60_000, move |request| {
+            Some(match request["response_format"]["type"] == "json_object" {
+                true => (StatusCode::OK, answer.clone()),
+                false => (
+                    StatusCode::BAD_REQUEST,
+                    json!({"error": {"message": "unknown type"}}),
+                ),
+            })
+        })
+    }
+
     pub fn failing(home: &Home) -> Self {
         let body = json!({"error": {"message": "overloaded"}});
         Self::start(home, Some((StatusCode::SERVICE_UNAVAILABLE, body)), 60_000)
@@ -41,11 +55,19 @@ impl RouterModel {
     }
 
     fn start(home: &Home, answer: Option<(StatusCode, Value)>, timeout_ms: u32) -> Self {
+        Self::answering(home, timeout_ms, move |_| answer.clone())
+    }
+
+    fn answering(
+        home: &Home,
+        timeout_ms: u32,
+        answer: impl Fn(&Value) -> Option<(StatusCode, Value)> + Clone + Send + Sync + 'static,
+    ) -> Self {
         let requests = Arc::new(AtomicUsize::new(0));
         let counter = Arc::clone(&requests);
-        let respond = async move |_request: Json<Value>| {
+        let respond = async move |request: Json<Value>| {
             counter.fetch_add(1, Ordering::SeqCst);
-            match answer {
+            match answer(&request) {
                 Some((status, body)) => (status, Json(body)),
                 None => std::future::pending().await,
             }

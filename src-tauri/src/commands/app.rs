@@ -46,6 +46,7 @@ pub async fn clear_history(app: AppHandle, shell: Shell<'_>) -> Result {
         shell.engine.sync_use_counts();
         UseCounts::in_folder(&shell.paths.data_dir).clear()?;
         shell.engine.sync_use_counts();
+        shell.engine.lessons().clear()?;
         Ok(history.clear()?)
     });
     clear.await?;

@@ -78,6 +78,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         routing::explain,
         routing::test_router_model,
         routing::retry_encoder,
+        routing::lessons,
+        routing::forget_lesson,
         servers::restart,
         servers::server_log,
         servers::test_entry,

@@ -1,7 +1,7 @@
 //! Commands of the routing page.
 
 use mcp_router_config::{ListingMode, RouterModel, searches_tools_itself};
-use mcp_router_engine::{Explanation, ModelTrial};
+use mcp_router_engine::{Explanation, Learned, ModelTrial};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -44,4 +44,20 @@ pub async fn test_router_model(shell: Shell<'_>, model: RouterModel) -> Result<M
 #[tauri::command]
 pub fn retry_encoder(shell: Shell<'_>) {
     shell.engine.retry_encoder();
+}
+
+#[tauri::command]
+pub async fn lessons(shell: Shell<'_>) -> Result<Vec<Learned>> {
+    let list = shell.blocking(|shell| Ok(shell.engine.lessons().list()));
+    list.await
+}
+
+/// Without a lesson, all of them.
+#[tauri::command]
+pub async fn forget_lesson(shell: Shell<'_>, lesson: Option<Learned>) -> Result {
+    let change = shell.change(move |shell| {
+        let lesson = lesson.as_ref().map(|it| (&*it.query, &*it.tool));
+        shell.editor.forget_lesson(lesson)
+    });
+    change.await
 }

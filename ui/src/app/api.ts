@@ -14,6 +14,7 @@ import type {
   ImportReport,
   ImportRequest,
   JsonValue,
+  Learned,
   ListingMode,
   Merged,
   ModelTrial,
@@ -101,6 +102,8 @@ export const api = {
   testRouterModel: (model: RouterModel) => invoke<ModelTrial>("test_router_model", { model }),
   saveRouterModel: (model: RouterModel) => invoke("save_router_model", { model }),
   retryEncoder: () => invoke("retry_encoder"),
+  lessons: () => invoke<Learned[]>("lessons"),
+  forgetLesson: (lesson: Learned | null) => invoke("forget_lesson", { lesson }),
 
   restart: (name: string) => invoke("restart", { name }),
   serverLog: (name: string) => invoke<string[]>("server_log", { name }),

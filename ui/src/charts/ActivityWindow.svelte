@@ -97,7 +97,7 @@
       {const { stopped, earlierTimeouts } = $derived(overview)}
       {const timeline = $derived(timelineOf(overview))}
       <div class="stack">
-        <Headline summary={dashboard.summary} {searchingHosts} />
+        <Headline summary={dashboard.summary} {searchingHosts} learnedHits={overview.learnedHits} />
         {#each dashboard.advice as advice (advice.kind)}
           <AdviceNotice {advice} {earlierTimeouts} />
         {/each}

@@ -8,10 +8,15 @@
     summary: TelemetrySummary;
     /** The hosts on show that search tools themselves. */
     searchingHosts: string[];
+    /** The hits that only a lesson brought. */
+    learnedHits: number;
   }
-  const { summary, searchingHosts }: Props = $props();
+  const { summary, searchingHosts, learnedHits }: Props = $props();
   const { decisions, calls } = $derived(summary);
   const hits = $derived(calls.count - calls.misses);
+  const beforeLearning = $derived(
+    learnedHits > 0 ? ` · ${percent(hits - learnedHits, calls.count)} before learning` : "",
+  );
   const saving = $derived.by(() => {
     const { tokensSaved, tokensAvailable } = decisions;
     if (tokensAvailable === 0) {
@@ -45,7 +50,7 @@
     percent(hits, calls.count),
     counted(calls.misses, "miss", "misses"),
     calls.count > 0
-      ? `${count(hits)} of ${counted(calls.count, "call")} used an offered tool`
+      ? `${count(hits)} of ${counted(calls.count, "call")} used an offered tool${beforeLearning}`
       : "No tool has been called yet",
   )}
   {@render figure(

@@ -12,6 +12,7 @@
   import SwitchRow from "../components/SwitchRow.svelte";
   import { servers } from "../servers/servers";
   import EncoderRow from "./EncoderRow.svelte";
+  import LearningGroup from "./LearningGroup.svelte";
   import ReachGroup from "./ReachGroup.svelte";
   import RouterModelDialog from "./RouterModelDialog.svelte";
 
@@ -115,6 +116,8 @@
         />
       {/if}
     </Group>
+
+    <LearningGroup />
   {/if}
 </Page>
 

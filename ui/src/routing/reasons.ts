@@ -28,6 +28,7 @@ const CLOSENESS = [
 const WORDINGS = new Map<string, (values: string[]) => string>([
   ["pinned", () => "You pinned it"],
   ["exact name", () => "The request is its exact name"],
+  ["used for a similar request", () => "It was used for a similar request"],
   ["named", () => "The request names it"],
   ["picked", () => "The router model picked its server"],
   ["word", (words) => `It mentions ${quoted(words)}`],

@@ -5,7 +5,7 @@ use mcp_router_config::{
     ServerChanges, ToolForm, undone_by,
 };
 use mcp_router_engine::remote::SavedSignIn;
-use mcp_router_engine::{Engine, ToolChanges, UseCounts};
+use mcp_router_engine::{Engine, Lessons, ToolChanges, UseCounts};
 use mcp_router_hosts::HostError;
 
 use crate::numbers::from_form;
@@ -91,12 +91,27 @@ impl Editor {
         for changes in editing.changes() {
             self.follow_with_sign_ins(changes)?;
             UseCounts::in_folder(&self.paths.data_dir).follow(changes)?;
+            self.lessons().follow(changes)?;
             ToolChanges::new(&self.paths).follow(changes)?;
             hosts.follow(changes)?;
         }
         // Last, since finding a sign-in may need the secret in its address.
         let removed = editing.remove_unused_secrets(&self.keyring);
         Ok(removed.map_err(EditError::from)?)
+    }
+
+    /// Forgets that a query meant a tool, or all that routing has learned.
+    pub fn forget_lesson(&self, lesson: Option<(&str, &str)>) -> Result<(), HostError> {
+        let label = lesson.map_or("Forgot all that was learned", |_| "Forgot a lesson");
+        self.run(Label::announced(label), || match lesson {
+            Some((query, tool)) => self.lessons().forget(query, Some(tool)).map(drop),
+            None => self.lessons().clear(),
+        })
+    }
+
+    fn lessons(&self) -> Lessons {
+        let on_disk = || Lessons::in_folder(&self.paths.data_dir);
+        self.engine.as_ref().map_or_else(on_disk, Engine::lessons)
     }
 
     fn known_tools(&self) -> KnownTools {

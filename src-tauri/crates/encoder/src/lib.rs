@@ -23,6 +23,7 @@ mod files;
 mod http;
 mod hub;
 mod minilm;
+mod resting;
 mod store;
 mod tokenizer;
 

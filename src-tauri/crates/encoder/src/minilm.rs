@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use mcp_router_routing::{EncodeError, Encoder};
 use rten::{Model, ModelOptions, RunOptions, ThreadPool};
@@ -11,15 +12,26 @@ use sha2::{Digest, Sha256};
 
 use crate::error::SetupError;
 use crate::files::ModelFiles;
+use crate::resting::Resting;
 use crate::tokenizer::Tokenizer;
 
 /// How many passages of a request are encoded at once.
 const QUERY_THREADS: usize = 3;
 
-/// The built-in encoder. It runs on the CPU, in this process.
+/// The model takes 40 MiB, and loads in a tenth of a second.
+const IDLE: Duration = Duration::from_secs(45);
+
+/// The built-in encoder. It runs on the CPU, in this process, and is in memory only while it is used.
 pub struct MiniLm {
     name: String,
     dimension: usize,
+    files: ModelFiles,
+    /// When the weights that gave it its name were written.
+    written: Option<SystemTime>,
+    loaded: Resting<Loaded>,
+}
+
+struct Loaded {
     model: Model,
     tokenizer: Tokenizer,
     /// Indexing has a thread of its own, so that it neither takes over the machine nor holds up a query.
@@ -34,14 +46,45 @@ impl MiniLm {
     pub fn load(files: &ModelFiles) -> Result<Self, SetupError> {
         let weights = std::fs::read(&files.weights)
             .map_err(|error| SetupError::loading(&files.weights, error))?;
-        let mut options = ModelOptions::with_all_ops();
-        // For 10 MiB, a short query takes a quarter of the time.
-        options.prepack_weights(true);
-        let one_thread = || Arc::new(ThreadPool::with_num_threads(1));
         let mut encoder = Self {
             // A user's folder may hold other weights, whose vectors must not meet these in the cache.
             name: format!("minilm-{}", hex::encode(&Sha256::digest(weights)[..4])),
             dimension: 0,
+            files: files.clone(),
+            written: written(files),
+            loaded: Resting::new(IDLE),
+        };
+        let loaded = encoder.loaded.get_or_load(|| Loaded::from_files(files))?;
+        let trial = loaded.embed("trial", &loaded.indexing);
+        encoder.dimension = trial
+            .map_err(|error| SetupError::loading(&files.weights, error))?
+            .len();
+        Ok(encoder)
+    }
+
+    fn loaded(&self) -> Result<Arc<Loaded>, EncodeError> {
+        let load = || match written(&self.files) == self.written {
+            true => Loaded::from_files(&self.files).map_err(|error| error.to_string()),
+            false => Err(format!(
+                "{} was changed or removed; restart the router",
+                self.files.weights.display()
+            )),
+        };
+        self.loaded.get_or_load(load).map_err(EncodeError::Failed)
+    }
+}
+
+fn written(files: &ModelFiles) -> Option<SystemTime> {
+    files.weights.metadata().ok()?.modified().ok()
+}
+
+impl Loaded {
+    fn from_files(files: &ModelFiles) -> Result<Self, SetupError> {
+        let mut options = ModelOptions::with_all_ops();
+        // For 10 MiB, a short query takes a quarter of the time.
+        options.prepack_weights(true);
+        let one_thread = || Arc::new(ThreadPool::with_num_threads(1));
+        Ok(Self {
             model: options
                 .load_file(&files.weights)
                 .map_err(|error| SetupError::loading(&files.weights, error))?,
@@ -49,12 +92,7 @@ impl MiniLm {
                 .map_err(|error| SetupError::loading(&files.tokenizer, error))?,
             indexing: one_thread(),
             querying: std::array::from_fn(|_| one_thread()),
-        };
-        let trial = encoder.embed("trial", &encoder.indexing);
-        encoder.dimension = trial
-            .map_err(|error| SetupError::loading(&files.weights, error))?
-            .len();
-        Ok(encoder)
+        })
     }
 
     /// The mean of the tokens' vectors. Texts run one at a time: the model quantises a batch as a whole, which would
@@ -110,17 +148,19 @@ impl Encoder for MiniLm {
     }
 
     fn encode(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EncodeError> {
+        let loaded = self.loaded()?;
         texts
             .iter()
-            .map(|text| self.encode_one(text, &self.indexing))
+            .map(|text| loaded.encode_one(text, &loaded.indexing))
             .collect()
     }
 
     fn encode_query(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EncodeError> {
+        let loaded = self.loaded()?;
         std::thread::scope(|scope| {
-            let jobs = texts.iter().zip(self.querying.iter().cycle());
+            let jobs = texts.iter().zip(loaded.querying.iter().cycle());
             let jobs: Vec<_> = jobs
-                .map(|(text, thread)| scope.spawn(|| self.encode_one(text, thread)))
+                .map(|(text, thread)| scope.spawn(|| loaded.encode_one(text, thread)))
                 .collect();
             jobs.into_iter()
                 .map(|job| {

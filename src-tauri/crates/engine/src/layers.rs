@@ -14,7 +14,7 @@ const LAYERS: &[&[&str]] = &[
     &["plugins"],
     &["catalogue"],
     &["backend"],
-    &["remote"],
+    &["learning", "remote"],
     &["cache_file", "changes", "usage", "workspace"],
     &["wire", "services", "variables"],
     &[
@@ -28,7 +28,9 @@ const LAYERS: &[&[&str]] = &[
 ];
 
 /// What the crate's root re-exports, by the module that it comes from. Other types there are reports.
-const AT_ROOT: [(&str, &str); 9] = [
+const AT_ROOT: [(&str, &str); 11] = [
+    ("Learned", "learning"),
+    ("Lessons", "learning"),
     ("RecentCall", "tools"),
     ("OpenProject", "control"),
     ("UseCounts", "usage"),

@@ -25,6 +25,7 @@ mod host;
 pub mod http_server;
 #[cfg(test)]
 mod layers;
+mod learning;
 pub mod limits;
 pub mod logging;
 mod open_folders;
@@ -46,6 +47,7 @@ pub use control::projects::OpenProject;
 pub use control::route::RelevantTool;
 pub use engine::{Engine, EngineBuilder};
 pub use host::{Attachment, HostContext};
+pub use learning::{Learned, Lessons};
 pub use mcp_router_config as config;
 pub use mcp_router_routing as routing;
 pub use mcp_router_telemetry as telemetry;

@@ -40,6 +40,12 @@ impl Passage {
             terms,
         }
     }
+
+    /// Whether its first word that says anything is a verb.
+    pub(crate) fn is_an_order(&self) -> bool {
+        let first = text::words(&self.text).find(|word| Term::of(word).is_some());
+        first.is_some_and(|word| VERBS.contains(&Term::verbatim(word)))
+    }
 }
 
 /// Drops repeats, and gives each word of a long text less weight than one of a short text.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::index::Index;
 use crate::intents::IntentMatch;
+use crate::lessons::{self, Lesson};
 use crate::points::{self, Reason};
 use crate::query::{self, Passage};
 use crate::ranking::{RankedTool, Ranking, Reading};
@@ -44,6 +45,16 @@ impl Index {
     ///
     /// Of a query longer than 4,000 bytes, the first and last 2,000 are read.
     pub fn rank(self: &Arc<Self>, query: &str, options: &RankOptions) -> Ranking {
+        self.rank_with(query, options, &[])
+    }
+
+    /// The same, and the tools that were used after similar requests are lifted.
+    pub fn rank_with(
+        self: &Arc<Self>,
+        query: &str,
+        options: &RankOptions,
+        lessons: &[Lesson],
+    ) -> Ranking {
         let query = query::shorten(query);
         let mut intents = self.intents.classify(&query);
         let passages = query::passages(&query, &intents, |word| self.reword(word));
@@ -95,7 +106,7 @@ impl Index {
             tools: supported.into_iter().map(score).collect(),
             intents,
             encoder_ran: meaning.is_some(),
-            encoder_error: encoded.and_then(Result::err),
+            encoder_error: encoded.as_ref().and_then(|it| it.as_ref().err().cloned()),
             fits: false,
             servers: Vec::new(),
             index: self.clone(),
@@ -104,9 +115,12 @@ impl Index {
             unranked,
             recent: options.recent.to_vec(),
             raised: Vec::new(),
+            lifted: Vec::new(),
+            steps: Vec::new(),
         };
         ranking.sort();
         ranking.fits = fit::fits(&ranking);
+        lessons::apply(&mut ranking, lessons, meaning);
         ranking.servers = pick::servers(&ranking);
         ranking
     }

@@ -9,7 +9,7 @@ use crate::query::Passage;
 use crate::scoring::Evidence;
 use crate::select::{self, SelectOptions, Selection};
 use crate::text::Term;
-use crate::{reasons, weights};
+use crate::{language, reasons, weights};
 
 /// A passage that gave out less of its vote than this asked for nothing.
 const LEAST_VOTE: f32 = 0.3;
@@ -55,16 +55,47 @@ pub struct Ranking {
     pub(crate) unranked: Vec<usize>,
     pub(crate) recent: Vec<usize>,
     pub(crate) raised: Vec<usize>,
+    /// The tools that lessons lifted, each with the place that it had before.
+    pub(crate) lifted: Vec<(usize, usize)>,
+    /// If there are any, they hold the evidence, and `readings` is empty.
+    pub(crate) steps: Vec<Ranking>,
 }
 
 impl Ranking {
+    /// The query, as far as it was read.
+    pub fn query(&self) -> &str {
+        &self.query
+    }
+
+    /// False if most of the request is in a language that is neither English nor that of the tools.
+    pub fn is_readable(&self) -> bool {
+        let is_readable = |whole: &Reading| language::is_readable(&self.index, &whole.passage);
+        self.readings.first().is_none_or(is_readable) && self.steps.iter().all(Self::is_readable)
+    }
+
     /// Why a tool has its score, such as `intent:deploy`, `name:vercel` and `meaning:0.52`.
     pub fn reasons(&self, tool: usize) -> Vec<String> {
-        reasons::of(self, tool)
+        reasons::of(self.step_of(tool).unwrap_or(self), tool)
+    }
+
+    /// For a tool that a [`Lesson`](crate::Lesson) lifted, the place from 0 that it would have had without.
+    pub fn unaided_place(&self, tool: usize) -> Option<usize> {
+        let mut lifted = self.step_of(tool).unwrap_or(self).lifted.iter();
+        lifted.find(|(it, _)| *it == tool).map(|(_, place)| *place)
+    }
+
+    /// Whether the request gives more than one order, so that no one tool is what it means.
+    pub fn has_several_steps(&self) -> bool {
+        let orders = (self.readings.iter().skip(1)).filter(|it| it.passage.is_an_order());
+        self.steps.len() > 1 || orders.count() > 1 || self.steps.iter().any(Self::has_several_steps)
     }
 
     /// Raises the tools of servers that a router model picked, and hides none of the others.
     pub fn raise(&mut self, servers: &[usize]) {
+        if !self.steps.is_empty() {
+            self.steps.iter_mut().for_each(|step| step.raise(servers));
+            return self.take_turns();
+        }
         let is_picked = |tool: usize| servers.contains(&self.index.tools[tool].server);
         let newcomers = self.unranked.extract_if(.., |&mut tool| is_picked(tool));
         self.tools

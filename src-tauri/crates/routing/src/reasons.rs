@@ -17,6 +17,9 @@ pub(crate) fn of(ranking: &Ranking, tool: usize) -> Vec<String> {
     if ranking.exact().contains(&tool) {
         reasons.push("exact name".into());
     }
+    if ranking.unaided_place(tool).is_some() {
+        reasons.push("used for a similar request".into());
+    }
     points::award(
         index,
         &ranking.intents,

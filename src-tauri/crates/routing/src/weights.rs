@@ -66,3 +66,9 @@ pub(crate) const USER_BOOST: f32 = 10.0;
 pub(crate) const PICKED: f32 = 3.0;
 /// The whole request, against one of its steps.
 pub(crate) const WHOLE: f32 = 1.5;
+/// The share of words that a request has in common with an earlier one, against their cosine.
+pub(crate) const LESSON_WORDS: f32 = 0.5;
+/// The sum of those two at which a lesson begins to apply, and at which it applies in full.
+pub(crate) const LIKE_IN_MEANING: (f32, f32) = (0.5, 0.75);
+/// The same for the words alone.
+pub(crate) const LIKE_IN_WORDS: (f32, f32) = (0.25, 0.5);

@@ -43,6 +43,9 @@ pub(crate) struct Recorded {
     pub event: Event,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub profiles: Arc<[String]>,
+    /// The called tool was offered only because of what routing had learned.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub learned: bool,
 }
 
 /// One routing decision.

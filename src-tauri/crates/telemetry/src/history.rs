@@ -81,6 +81,14 @@ impl History {
         self.read(|connection| report::summary(connection, since, self.searches_itself))
     }
 
+    /// As [`Overview::learned_hits`], for a [`summary`](Self::summary).
+    pub fn learned_hits(&self, since: Timestamp) -> Result<u32, TelemetryError> {
+        let sql = "SELECT count(*) FROM calls WHERE time >= ? AND learned";
+        self.read(|connection| {
+            connection.query_row(sql, [since.as_microsecond()], |row| row.get(0))
+        })
+    }
+
     /// Writes one JSON object a line, oldest first.
     pub fn write_json(&self, since: Timestamp, mut out: impl Write) -> Result<(), TelemetryError> {
         self.each_event(since, |event| export::json_line(&event, &mut out))?;

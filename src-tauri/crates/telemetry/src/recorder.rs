@@ -10,7 +10,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use crate::event::Recorded;
 use crate::store::Writer;
-use crate::{Door, Event, RoutingEvent, Settings};
+use crate::{CallEvent, Door, Event, RoutingEvent, Settings};
 
 /// How long events gather before they are written together.
 const BATCH_DELAY: Duration = Duration::from_millis(200);
@@ -95,14 +95,26 @@ impl Recorder {
 
     /// Records an event with the names of the profiles that applied to it.
     pub fn record_under(&self, profiles: Arc<[String]>, event: impl Into<Event>) {
-        let mut event = event.into();
+        self.queue(event.into(), profiles, false);
+    }
+
+    /// The same for a call, with whether its tool was offered only because of what routing had `learned`.
+    pub fn record_call(&self, profiles: Arc<[String]>, call: CallEvent, learned: bool) {
+        self.queue(call.into(), profiles, learned);
+    }
+
+    fn queue(&self, mut event: Event, profiles: Arc<[String]>, learned: bool) {
         let mut state = self.shared.state.lock();
         if state.settings.enabled {
             if let Event::Routing(routing) = &mut event {
                 keep_what_may_be_stored(routing, state.settings);
             }
             if state.queue.len() < QUEUE_LIMIT {
-                state.queue.push(Recorded { event, profiles });
+                state.queue.push(Recorded {
+                    event,
+                    profiles,
+                    learned,
+                });
             } else {
                 state.dropped += 1;
             }

@@ -11,6 +11,7 @@ mod disconnect;
 mod doctor;
 mod eval;
 pub mod hook;
+mod learned;
 mod login;
 mod logs;
 mod model;
@@ -72,6 +73,8 @@ pub enum Command {
     Route(route::Args),
     /// Measure routing on your own labelled requests
     Eval(eval::Args),
+    /// Show what routing has learned from missed searches, or forget it
+    Learned(learned::Args),
     /// Summarise or export what routing and calls have done
     Telemetry(telemetry::Args),
     /// Keep tokens in the OS keyring or an encrypted file, for ${keyring:NAME}
@@ -113,6 +116,7 @@ impl Command {
             Self::Tools(args) => tools::run(&context?, args).await,
             Self::Route(args) => route::run(&context?, args).await,
             Self::Eval(args) => eval::run(&context?, args).await,
+            Self::Learned(args) => learned::run(&context?, args),
             Self::Telemetry(args) => telemetry::run(&context?, args),
             Self::Secret(args) => secret::run(&context?, args),
             Self::Login(args) => login::run(&context?, args).await,

@@ -6,7 +6,7 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 use mcp_router_config::searches_tools_itself;
-use mcp_router_engine::UseCounts;
+use mcp_router_engine::{Lessons, UseCounts};
 use mcp_router_telemetry::{History, Percentiles, Summary, TelemetryError, database_in};
 
 use crate::context::Context;
@@ -36,6 +36,7 @@ pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
     let out = || BufWriter::new(io::stdout().lock());
     let done = if args.clear {
         UseCounts::in_folder(&context.paths.data_dir).clear()?;
+        Lessons::in_folder(&context.paths.data_dir).clear()?;
         history.clear().map(|()| line!("The history is cleared."))
     } else if args.json {
         history.write_json(since, out())
@@ -43,7 +44,11 @@ pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
         history.write_csv(since, out())
     } else {
         history.summary(since).and_then(|summary| {
-            print_summary(&summary, history.hosts(since)?);
+            print_summary(
+                &summary,
+                history.hosts(since)?,
+                history.learned_hits(since)?,
+            );
             Ok(())
         })
     };
@@ -64,7 +69,7 @@ fn parse_since(text: &str) -> Result<Timestamp, &'static str> {
         .map_err(|_| "give a span such as 90m, 12h or 7d, or a date such as 2026-03-01")
 }
 
-fn print_summary(summary: &Summary, mut hosts: Vec<String>) {
+fn print_summary(summary: &Summary, mut hosts: Vec<String>, learned_hits: u32) {
     let Summary {
         decisions,
         calls,
@@ -99,6 +104,10 @@ fn print_summary(summary: &Summary, mut hosts: Vec<String>) {
             "Hit rate",
             format!("{share} ({hits} of {calls} calls used an offered tool)"),
         );
+    }
+    let unaided = percent(hits.saturating_sub(learned_hits).into(), calls.count.into());
+    if let Some(share) = unaided.filter(|_| learned_hits > 0) {
+        row("", format!("{share} before learning"));
     }
     if let Some(latency) = decisions.latency {
         row("Time added", spread(latency));

@@ -24,6 +24,8 @@ pub(crate) struct LaterSettings {
     pub profiles: IndexMap<String, Profile>,
     /// A profile that applies in every host.
     pub active_profile: Option<String>,
+    /// Whether a call after a missed search teaches what such searches mean. On where absent.
+    pub learning: Option<bool>,
     /// What happens when a server changes a tool, or adds one.
     pub tool_changes: crate::ChangePolicy,
     /// A result with more bytes of text reaches the model as its beginning, and it can read on. None where absent.
@@ -111,6 +113,10 @@ impl Settings {
     /// `None` for the OS keyring.
     pub fn secret_store(&self) -> Option<&crate::SecretStore> {
         self.later.secret_store.as_ref()
+    }
+
+    pub fn learning(&self) -> bool {
+        self.later.learning != Some(false)
     }
 
     pub fn notifications(&self) -> bool {

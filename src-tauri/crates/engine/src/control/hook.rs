@@ -62,7 +62,7 @@ impl RecentPrompts {
     }
 }
 
-/// Routes a user's prompt, without the router model. No note if nothing fits.
+/// Routes a user's prompt, without the router model. No note if nothing fits, or if its language is unknown.
 pub(super) async fn route_prompt(
     control: &Control,
     host: &str,
@@ -107,7 +107,8 @@ async fn route(
     };
     let decision = &control.search.route(request).await;
     // "Yes, go on" needs the tools that were listed before it.
-    if !decision.fits || decision.ranked.is_empty() {
+    let is_readable = decision.ranking.as_ref().is_some_and(|it| it.is_readable());
+    if !decision.fits || !is_readable || decision.ranked.is_empty() {
         return Vec::new();
     }
     let follows = sessions.iter().map(async |session| {

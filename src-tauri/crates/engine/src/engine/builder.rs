@@ -14,6 +14,7 @@ use crate::backend::Backends;
 use crate::catalogue::Catalogue;
 use crate::control::Control;
 use crate::host::Hosts;
+use crate::learning::Lessons;
 use crate::plugins::{Plugin, Plugins};
 use crate::reload::{Reloader, follow_files};
 use crate::search::{RoutingCallback, Search, Semantic};
@@ -154,6 +155,7 @@ impl EngineBuilder {
             tokio::join!(
                 follow_files(&control.reloader),
                 control.search.semantic.keep_ready(),
+                control.search.keep_lessons_ready(),
                 control.search.usage.keep_saved(&control.services),
             );
         });
@@ -182,6 +184,7 @@ impl EngineBuilder {
             catalogue,
             plugins: plugins.clone(),
             usage: Arc::new(usage),
+            lessons: Lessons::in_folder(&self.paths.data_dir),
             recorder: recorder.clone(),
             on_routing: self.on_routing,
             size_of_list: tools::size_of_list,

@@ -76,6 +76,11 @@ impl Engine {
         self.control.search.usage.save();
     }
 
+    /// What routing has learned, with the lessons that only this engine holds.
+    pub fn lessons(&self) -> crate::Lessons {
+        self.control.search.lessons.clone()
+    }
+
     /// Serves a host until its link ends or the engine shuts down, then cancels its requests.
     pub async fn attach(&self, link: Link, attachment: Attachment) {
         self.attach_host(link, attachment.into()).await;

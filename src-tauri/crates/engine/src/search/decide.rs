@@ -8,7 +8,7 @@ use mcp_router_routing::{RankOptions, RankedTool, Ranking, SelectOptions, abridg
 use mcp_router_telemetry::{Door, PickSource, RoutingEvent, Timestamp};
 use tokio_util::sync::CancellationToken;
 
-use super::{Picker, Search, filters, pick, report};
+use super::{Picker, Search, filters, lessons, pick, report};
 use crate::catalogue::View;
 use crate::limits::MAX_QUERY_CHARS;
 
@@ -17,6 +17,8 @@ pub(crate) struct Request {
     pub door: Door,
     /// `None` for a list that no query has shaped.
     pub query: Option<String>,
+    /// Each line of the query is a step, which is ranked by itself.
+    pub has_steps: bool,
     /// Some of the view's tools, in its order, in place of all.
     pub candidates: Option<Vec<usize>>,
     /// The candidates that the query does not match are results too, after the others.
@@ -39,6 +41,7 @@ impl Request {
             view,
             door,
             query,
+            has_steps: false,
             candidates: None,
             browses: false,
             most_used: Arc::default(),
@@ -84,7 +87,7 @@ pub(crate) async fn decide(search: &Search, mut request: Request) -> Decision {
         ..RoutingEvent::default()
     };
     let mut ranking = match &request.query {
-        Some(query) => Some(rank(search, &view, query, &offered).await),
+        Some(query) => Some(rank(search, &request, query, &offered).await),
         None => None,
     };
     let picked = match &mut ranking {
@@ -170,27 +173,27 @@ async fn select(search: &Search, request: &Request, pool: &Pool<'_>, decision: &
     (decision.selected, decision.event.capped) = (selection.tools, selection.capped);
 }
 
-async fn rank(search: &Search, view: &View, query: &str, offered: &[bool]) -> Ranking {
+async fn rank(search: &Search, request: &Request, query: &str, offered: &[bool]) -> Ranking {
+    let (view, has_steps) = (request.view.clone(), request.has_steps);
     let recent: Vec<_> = (search.usage.recent().iter())
         .filter_map(|it| view.named(it))
         .collect();
     let semantic = search.semantic.index_for(&view.snapshot);
-    let semantic_threshold = view.snapshot.applied.config.semantic_threshold as f32;
-    let may_encode = semantic.is_some();
     let index = view.search_index(&search.services).await;
-    let (query, offered) = (query.to_owned(), offered.to_vec());
+    let (query, offered, learned) = (query.to_owned(), offered.to_vec(), search.lessons.clone());
     let rank = move || {
         let options = RankOptions {
             semantic: semantic.as_deref(),
-            semantic_threshold,
+            semantic_threshold: view.snapshot.applied.config.semantic_threshold as f32,
             visible: Some(&offered),
             recent: &recent,
         };
-        index.rank(&query, &options)
+        let lessons = lessons::for_view(&learned, &view);
+        match has_steps {
+            true => index.rank_steps(&query.lines().collect::<Vec<_>>(), &options, &lessons),
+            false => index.rank_with(&query, &options, &lessons),
+        }
     };
-    if !may_encode {
-        return rank();
-    }
     let ranking = search.services.blocking(rank).await;
     if ranking.encoder_ran || ranking.encoder_error.is_some() {
         (search.semantic).note_query(ranking.encoder_error.as_ref().map(ToString::to_string));
@@ -207,6 +210,40 @@ impl Decision {
         let rest = self.selected.iter().filter(|tool| unranked.contains(tool));
         tools.extend(rest.map(|&tool| RankedTool { tool, score: 0.0 }));
         tools
+    }
+
+    /// The first results, or those of each step. A plugin may have taken some out of the ranking.
+    pub fn results(&self, limit: usize) -> Vec<Vec<usize>> {
+        let all = || self.ranked.iter().map(|ranked| ranked.tool);
+        if self.steps().is_empty() {
+            return vec![all().take(limit).collect()];
+        }
+        let is_left: HashSet<_> = all().collect();
+        let of_step = |step: &Ranking| {
+            let tools = step.tools.iter().map(|ranked| ranked.tool);
+            tools
+                .filter(|it| is_left.contains(it))
+                .take(limit)
+                .collect()
+        };
+        self.steps().iter().map(of_step).collect()
+    }
+
+    /// The same as one list, best first, with each tool once.
+    pub fn shown(&self, limit: usize) -> Vec<usize> {
+        let shown: HashSet<_> = self.results(limit).into_iter().flatten().collect();
+        let all = self.ranked.iter().map(|ranked| ranked.tool);
+        all.filter(|tool| shown.contains(tool)).collect()
+    }
+
+    pub fn steps(&self) -> &[Ranking] {
+        self.ranking.as_ref().map_or(&[], Ranking::steps)
+    }
+
+    /// Whether only a lesson brought the tool among the first results.
+    pub fn owes_to_lesson(&self, tool: usize, limit: usize) -> bool {
+        let place = self.ranking.as_ref().and_then(|it| it.unaided_place(tool));
+        place.is_some_and(|place| place >= limit)
     }
 
     fn add_unranked(&mut self, mut tools: Vec<bool>) {

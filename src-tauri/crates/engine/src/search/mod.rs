@@ -3,6 +3,7 @@
 mod decide;
 mod encoders;
 mod filters;
+mod lessons;
 mod pick;
 mod report;
 pub(crate) mod router_model;
@@ -22,6 +23,7 @@ pub(crate) use size::{ListSize, SizeOfList};
 
 use crate::backend::Kind;
 use crate::catalogue::{Catalogue, View};
+use crate::learning::Lessons;
 use crate::plugins::Plugins;
 use crate::services::Services;
 use crate::usage::Usage;
@@ -34,6 +36,7 @@ pub(crate) struct Search {
     pub plugins: Arc<Plugins>,
     pub semantic: Arc<Semantic>,
     pub usage: Arc<Usage>,
+    pub lessons: Lessons,
     pub recorder: Arc<Recorder>,
     pub on_routing: Option<RoutingCallback>,
     pub size_of_list: SizeOfList,

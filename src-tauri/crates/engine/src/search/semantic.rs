@@ -31,6 +31,8 @@ pub(crate) struct Semantic {
     ready: Mutex<Option<(u64, Arc<SemanticIndex>)>>,
     query_error: Mutex<Option<String>>,
     pub retry: Notify,
+    /// Fires when an index is ready.
+    pub(super) built: Notify,
 }
 
 /// All that an encoder and its example utterances are made from.
@@ -57,6 +59,7 @@ impl Semantic {
             ready: Mutex::default(),
             query_error: Mutex::default(),
             retry,
+            built: Notify::new(),
         }
     }
 
@@ -194,7 +197,8 @@ impl Semantic {
                     .await
                 {
                     Ok(built) => {
-                        *self.ready.lock() = Some((snapshot.index.digest, Arc::new(built)))
+                        *self.ready.lock() = Some((snapshot.index.digest, Arc::new(built)));
+                        self.built.notify_one();
                     }
                     Err(error) => return error.into(),
                 }

@@ -80,6 +80,7 @@ impl Dispatcher {
             tool: listed.names.clone(),
             arguments,
         };
+        let searches = call.session.trail.take_for(&listed.names.name);
         let mut record = Record::begin(call.session, &view, &plugins, sent);
         let checked = self.check(&call, &view, tool, reach, &plugins, record.call());
         let (outcome, answer) = match checked.await {
@@ -96,6 +97,10 @@ impl Dispatcher {
             results::limit(&self.results, call.session, &view, listed, whole).or(linked)
         });
         record.end(outcome, answer.as_ref().ok()).await;
+        if let Some(searches) = searches {
+            let succeeded = outcome == CallOutcome::Ok;
+            Box::pin(call.session.learn(searches, &listed.names.name, succeeded)).await;
+        }
         (shaped.map_or(answer, Ok)).map_err(|error| results::limit_error(&view, listed, error))
     }
 

@@ -10,6 +10,7 @@ use serde_json::json;
 use tokio::time::Instant;
 
 use super::own::{CALL_READ_TOOL, CALL_TOOL, FIND_TOOLS};
+use super::phrases::{self, Asked};
 use super::resolve::down_message;
 use super::{Call, FIRST_LIST_WAIT, Mode, ToolSession, renewal};
 use crate::backend::Kind;
@@ -20,7 +21,7 @@ use crate::wire::{Json, Object};
 
 pub(super) const DEFAULT_LIMIT: usize = 8;
 pub(super) const MAX_LIMIT: usize = 50;
-const RESULTS_WITH_SCHEMA: usize = 3;
+pub(super) const RESULTS_WITH_SCHEMA: usize = 3;
 const MAX_NAMED_AS_DOWN: usize = 10;
 const FETCH_WAIT: Duration = Duration::from_secs(2);
 
@@ -32,16 +33,29 @@ struct Hit<'a> {
     tool: &'a str,
     description: String,
     read_only: bool,
+    /// The steps that it serves, from 1.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    steps: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     input_schema: Option<Json>,
 }
 
+#[derive(Serialize)]
+struct Step<'a> {
+    query: &'a str,
+    fits: bool,
+}
+
 pub(super) async fn answer(call: Call<'_>) -> Json {
     let (session, arguments) = (call.session, Object::of(call.arguments.as_deref()));
-    let [query, server] = ["query", "server"].map(|key| arguments.text(key).unwrap_or_default());
-    if query.trim().is_empty() && server.is_empty() {
+    let asked = match phrases::read(&arguments) {
+        Ok(asked) => asked,
+        Err(refusal) => return error_result(&refusal),
+    };
+    let server = arguments.text("server").unwrap_or_default();
+    if asked.query.trim().is_empty() && server.is_empty() {
         return error_result(&format!(
-            "{FIND_TOOLS} needs a \"query\": a string that says what you want to do."
+            "{FIND_TOOLS} needs a \"query\": a string that says what you want to do. Or give \"queries\", with one for each step."
         ));
     }
     // Models also send 5.0 and "5".
@@ -55,7 +69,8 @@ pub(super) async fn answer(call: Call<'_>) -> Json {
         Ok(server) => server,
         Err(refusal) => return error_result(&refusal),
     };
-    let decision = search(session, view, &query, server.as_deref()).await;
+    let decision = search(session, view, &asked, server.as_deref()).await;
+    session.note_search(&decision, limit);
     session.follow(&decision, limit).await;
     session.wait_for_fetch(FETCH_WAIT).await;
     present(session, &decision, limit)
@@ -65,7 +80,7 @@ pub(super) async fn answer(call: Call<'_>) -> Json {
 async fn search(
     session: &ToolSession,
     mut view: Arc<View>,
-    query: &str,
+    asked: &Asked,
     server: Option<&str>,
 ) -> Decision {
     let route = |view: Arc<View>| {
@@ -78,7 +93,8 @@ async fn search(
         session.search.route(Request {
             candidates: server.map(of_server),
             browses: server.is_some(),
-            ..Request::new(view.clone(), Door::FindTools, Some(query))
+            has_steps: asked.has_steps,
+            ..Request::new(view.clone(), Door::FindTools, Some(&asked.query))
         })
     };
     let renewed = || session.view_by(Kind::Tools, Instant::now() + FIRST_LIST_WAIT);
@@ -86,7 +102,8 @@ async fn search(
         view = renewed().await;
     }
     let decision = route(view.clone()).await;
-    if decision.fits || !renewal::renew_cached_lists(&view, server) {
+    let all_fit = decision.fits && decision.steps().iter().all(|step| step.fits);
+    if all_fit || !renewal::renew_cached_lists(&view, server) {
         return decision;
     }
     match renewed().await {
@@ -113,10 +130,20 @@ fn server_named(view: &View, server: &str) -> Result<Arc<str>, String> {
 /// Hosts show the model only one of the two forms, so each has everything.
 fn present(session: &ToolSession, decision: &Decision, limit: usize) -> Json {
     let view = &decision.view;
-    let found = || (decision.ranked.iter().take(limit)).map(|ranked| view.tool(ranked.tool));
+    let (shown, results) = (decision.shown(limit), decision.results(limit));
+    let steps: Vec<_> = (decision.steps().iter().zip(&results))
+        .map(|(step, tools)| Step {
+            query: step.query(),
+            fits: step.fits && !tools.is_empty(),
+        })
+        .collect();
+    // The best of each step come first.
+    let with_schema = RESULTS_WITH_SCHEMA.max(steps.iter().filter(|step| step.fits).count());
+    let found = || shown.iter().map(|tool| view.tool(*tool));
     let hits: Vec<_> = (found().enumerate())
         .map(|(place, listed)| {
-            let (description, in_full) = (&listed.tool.description, place < RESULTS_WITH_SCHEMA);
+            let (description, in_full) = (&listed.tool.description, place < with_schema);
+            let serves = |step: &usize| results[step - 1].contains(&shown[place]);
             Hit {
                 name: &listed.names.name,
                 server: &listed.names.server,
@@ -127,13 +154,30 @@ fn present(session: &ToolSession, decision: &Decision, limit: usize) -> Json {
                     one_line(description)
                 },
                 read_only: listed.read_only,
+                steps: (1..=steps.len()).filter(serves).collect(),
                 input_schema: in_full.then(|| listed.tool.input_schema()).flatten(),
             }
         })
         .collect();
     let pending = session.search.pending(view);
     let mut notes = vec![verdict(decision)];
-    if hits.len() > RESULTS_WITH_SCHEMA {
+    let unfit = (1..)
+        .zip(&steps)
+        .filter(|(_, step)| decision.fits && !step.fits);
+    notes.extend(unfit.map(|(number, step)| {
+        let query = one_line(step.query);
+        format!(
+            "No tool fits step {number} ({query:?}) well. Try other words, or search one server."
+        )
+    }));
+    if decision
+        .ranking
+        .as_ref()
+        .is_some_and(|it| !it.is_readable())
+    {
+        notes.push("The tools are not described in this language. Search in English.".into());
+    }
+    if hits.len() > with_schema {
         notes.push("Search for a tool's name to get its input schema.".into());
     }
     if !pending.is_empty() {
@@ -159,15 +203,18 @@ fn present(session: &ToolSession, decision: &Decision, limit: usize) -> Json {
         let (name, count) = (&server.entry.name, server.held.len());
         format!("The server \"{name}\" has new or changed tools ({count}); each waits for the user to accept it.")
     }));
-    let best = found().take(RESULTS_WITH_SCHEMA).filter(|_| decision.fits);
+    let best = found().take(with_schema).filter(|_| decision.fits);
     notes.extend(
         best.filter_map(|listed| session.instructions.take_due(view.server(listed.server))),
     );
 
-    let structured = (Object::default()
+    let mut structured = (Object::default()
         .with("tools", &hits)
         .with("pending", &pending))
     .with("notes", &notes);
+    if !steps.is_empty() {
+        structured.set("steps", &steps);
+    }
     Object::default()
         .with(
             "content",
@@ -202,7 +249,16 @@ fn as_text(hits: &[Hit], notes: &[String]) -> String {
     let mut text = format!("{}\n", notes[0]);
     for (place, hit) in (1..).zip(hits) {
         let mark = if hit.read_only { " (read-only)" } else { "" };
-        let _ = write!(text, "\n{place}. {}{mark}: {}", hit.name, hit.description);
+        let steps: String = hit
+            .steps
+            .iter()
+            .map(|step| format!(" [step {step}]"))
+            .collect();
+        let _ = write!(
+            text,
+            "\n{place}. {}{mark}{steps}: {}",
+            hit.name, hit.description
+        );
         if let Some(schema) = &hit.input_schema {
             let _ = writeln!(text, "\nInput schema: {schema}");
         }

@@ -39,10 +39,21 @@ struct State {
     is_fixed: bool,
     /// The latest query, with the servers that the router model picked for it.
     query: Option<(String, Vec<String>)>,
+    query_has_steps: bool,
     current: Option<Arc<ToolSet>>,
     is_stale: bool,
     offered: HashSet<Arc<str>>,
+    /// Those of them that only a lesson brought.
+    offered_by_lesson: HashSet<Arc<str>>,
     last_ranking: Vec<Arc<str>>,
+}
+
+/// How a host came to know a tool.
+pub(super) struct Standing {
+    pub offered: bool,
+    pub by_lesson: bool,
+    /// Its place in the last routing.
+    pub rank: Option<u32>,
 }
 
 impl Listed {
@@ -67,14 +78,14 @@ impl Listed {
         self.state.lock().is_stale
     }
 
-    /// Whether the host was ever shown a tool, and the tool's place in its last routing.
-    pub(super) fn standing_of(&self, name: &Arc<str>) -> (bool, Option<u32>) {
+    pub(super) fn standing_of(&self, name: &Arc<str>) -> Standing {
         let state = self.state.lock();
         let place = state.last_ranking.iter().position(|ranked| ranked == name);
-        (
-            state.offered.contains(name),
-            place.map(|place| place as u32 + 1),
-        )
+        Standing {
+            offered: state.offered.contains(name),
+            by_lesson: state.offered_by_lesson.contains(name),
+            rank: place.map(|place| place as u32 + 1),
+        }
     }
 
     fn follows_queries(&self, view: &View) -> bool {
@@ -85,8 +96,8 @@ impl Listed {
 }
 
 impl ToolSession {
-    /// Takes in a routing whose first `shown` results the model has seen.
-    pub async fn follow(&self, decision: &Decision, shown: usize) {
+    /// Takes in a routing of which the model has seen the first `limit` results, for each step.
+    pub async fn follow(&self, decision: &Decision, limit: usize) {
         let (view, listed) = (&decision.view, &self.listed);
         let best = (decision.ranked.iter().take(MAX_LIMIT))
             .map(|it| view.tool(it.tool).names.name.clone());
@@ -97,8 +108,16 @@ impl ToolSession {
             None
         };
         let mut state = listed.state.lock();
-        state.last_ranking = best.clone().collect();
-        state.offered.extend(best.take(shown));
+        state.last_ranking = best.collect();
+        for tool in decision.shown(limit) {
+            let name = &view.tool(tool).names.name;
+            let is_new = state.offered.insert(name.clone());
+            if !decision.owes_to_lesson(tool, limit) {
+                state.offered_by_lesson.remove(name);
+            } else if is_new {
+                state.offered_by_lesson.insert(name.clone());
+            }
+        }
         if let Some(set) = set {
             let by_model = decision.event.pick_source == Some(PickSource::Llm);
             let picked = if by_model {
@@ -107,6 +126,7 @@ impl ToolSession {
                 Vec::new()
             };
             state.query = decision.query.clone().map(|query| (query, picked));
+            state.query_has_steps = !decision.steps().is_empty();
             state.current = Some(Arc::new(set));
             listed.changed.send_replace(());
         }
@@ -190,6 +210,7 @@ impl ToolSession {
         Request {
             picker: Picker::Earlier(picked.unwrap_or_default()),
             most_used: most_used.clone(),
+            has_steps: state.query_has_steps,
             ..Request::new(view, Door::List, query.as_deref())
         }
     }

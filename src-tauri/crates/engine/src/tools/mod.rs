@@ -7,6 +7,7 @@ mod instructions;
 mod listed;
 mod mode;
 mod own;
+mod phrases;
 mod recent;
 mod record;
 mod renewal;
@@ -18,6 +19,7 @@ pub(crate) mod shape;
 #[cfg(test)]
 mod tests;
 mod tool_set;
+mod trail;
 
 pub(crate) use consent::Confirmations;
 pub(crate) use dispatch::{Call, Dispatcher};

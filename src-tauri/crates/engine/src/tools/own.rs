@@ -8,6 +8,7 @@ use mcp_router_routing::Outline;
 use serde_json::{Value, json};
 
 use super::find::{self, DEFAULT_LIMIT, MAX_LIMIT};
+use super::phrases::MAX_PHRASES;
 use super::{Call, Dispatcher, Mode, ToolSession, results};
 use crate::catalogue::{BYTES_PER_TOKEN, Reach, View};
 use crate::services::Applied;
@@ -124,8 +125,8 @@ pub(super) fn server_list(view: &View, outline: Option<&Outline>) -> String {
 fn find_tools(mode: Mode, server_list: &str) -> Value {
     let purpose = match mode {
         Mode::Routed => format!(
-            "Search all the tools of the servers below; most are not listed. Say what you want to do, in plain words, \
-             and run a result with {CALL_TOOL}. Search for a tool's name to get its input schema."
+            "Search all the tools of the servers below; most are not listed. Say what you want to do, with one of \
+             \"queries\" for each step, and run a result with {CALL_TOOL}. Search for a tool's name to get its input schema."
         ),
         _ => "Search the tools of the servers below by meaning, when their names do not tell which one fits.".to_owned(),
     };
@@ -136,11 +137,11 @@ fn find_tools(mode: Mode, server_list: &str) -> Value {
         "inputSchema": {
             "type": "object",
             "properties": {
-                "query": { "type": "string", "description": "What you want to do, or a tool's name" },
+                "query": { "type": "string", "description": "What you want to do, or a tool's name. In English, unless the tools are in another language" },
+                "queries": { "type": "array", "items": { "type": "string" }, "maxItems": MAX_PHRASES, "description": "In place of query: one phrase for each step of a task" },
                 "limit": { "type": "integer", "minimum": 1, "maximum": MAX_LIMIT, "default": DEFAULT_LIMIT },
                 "server": { "type": "string", "description": "Search only this server" },
             },
-            "required": ["query"],
         },
         "annotations": { "readOnlyHint": true, "openWorldHint": false },
     });

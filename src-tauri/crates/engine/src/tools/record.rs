@@ -6,6 +6,7 @@ use std::time::Instant;
 use mcp_router_telemetry::{CallEvent, CallOutcome, Timestamp};
 
 use super::ToolSession;
+use super::listed::Standing;
 use crate::catalogue::View;
 use crate::plugins::{Chain, FinishedCall, ToolCall};
 use crate::search::Search;
@@ -17,8 +18,7 @@ pub(super) struct Record<'a> {
     plugins: &'a Arc<Chain>,
     call: Option<ToolCall>,
     began: Instant,
-    offered: bool,
-    rank: Option<u32>,
+    standing: Standing,
     profiles: Arc<[String]>,
 }
 
@@ -29,14 +29,14 @@ impl<'a> Record<'a> {
         plugins: &'a Arc<Chain>,
         call: ToolCall,
     ) -> Self {
-        let (offered, rank) = session.listed.standing_of(&call.tool.name);
+        let mut standing = session.listed.standing_of(&call.tool.name);
+        standing.offered |= view.viewer.is_user();
         Self {
             search: &session.search,
             plugins,
             call: Some(call),
             began: Instant::now(),
-            offered: offered || view.viewer.is_user(),
-            rank,
+            standing,
             profiles: view.policy.profile_names.clone(),
         }
     }
@@ -76,10 +76,10 @@ impl<'a> Record<'a> {
             duration_ms: self.began.elapsed().as_secs_f64() * 1e3,
             outcome,
             result_bytes: result_bytes as u64,
-            rank: self.rank,
-            offered: self.offered,
+            rank: self.standing.rank,
+            offered: self.standing.offered,
         };
-        (self.search.recorder).record_under(self.profiles.clone(), event);
+        (self.search.recorder).record_call(self.profiles.clone(), event, self.standing.by_lesson);
         Some(call)
     }
 }

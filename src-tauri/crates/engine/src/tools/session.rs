@@ -8,6 +8,7 @@ use tokio::time::Instant;
 
 use super::instructions::Instructions;
 use super::listed::Listed;
+use super::trail::Trail;
 use crate::backend::Kind;
 use crate::catalogue::{Links, View};
 use crate::search::Search;
@@ -21,6 +22,7 @@ pub(crate) struct ToolSession {
     pub began: Instant,
     pub listed: Listed,
     pub instructions: Instructions,
+    pub(super) trail: Trail,
     pub links: Mutex<Links>,
     /// The connection that may read on in its results. Requests that have none share them.
     pub results_owner: Option<u64>,
@@ -36,6 +38,7 @@ impl ToolSession {
             began: Instant::now(),
             listed: Listed::new(search),
             instructions: Instructions::default(),
+            trail: Trail::default(),
             links: Mutex::default(),
             results_owner: viewer.connection,
             ages_checked: Mutex::default(),

@@ -32,9 +32,13 @@ struct Tally {
     last: i64,
 }
 
+pub(crate) fn faded(weight: f64, seconds: i64) -> f64 {
+    weight * 0.5f64.powf(seconds.max(0) as f64 / HALF_LIFE)
+}
+
 impl Tally {
     fn weight_at(self, time: i64) -> f64 {
-        self.weight * 0.5f64.powf((time - self.last).max(0) as f64 / HALF_LIFE)
+        faded(self.weight, time - self.last)
     }
 
     fn add(&mut self, other: Self) {

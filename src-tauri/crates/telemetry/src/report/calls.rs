@@ -64,6 +64,7 @@ pub(super) struct Calls {
     pub servers: Vec<ServerCalls>,
     pub stopped: Vec<StoppedCalls>,
     pub big_results: Vec<BigResults>,
+    pub learned_hits: u32,
 }
 
 /// One call, borrowed from its row.
@@ -95,7 +96,7 @@ pub(super) fn scan(
     recent: &mut [Decision],
 ) -> rusqlite::Result<Calls> {
     let mut statement = connection.prepare(&format!(
-        "SELECT time, host, server, tool, duration_ms, outcome, offered, rank, result_bytes
+        "SELECT time, host, server, tool, duration_ms, outcome, offered, rank, result_bytes, learned
         FROM calls WHERE {}",
         Scope::CALLS
     ))?;
@@ -104,7 +105,9 @@ pub(super) fn scan(
     let mut by_period = vec![Tally::default(); periods.count];
     let mut by_tool: BTreeMap<String, BTreeMap<String, Tally>> = BTreeMap::new();
     let mut stopped = BTreeMap::<_, (u32, u32)>::new();
+    let mut learned_hits = 0;
     while let Some(row) = rows.next()? {
+        learned_hits += row.get::<_, u32>(9)?;
         let call = Sample {
             time: row.get(0)?,
             host: row.get_ref(1)?.as_str()?,
@@ -162,6 +165,7 @@ pub(super) fn scan(
     Ok(Calls {
         stopped: stopped.collect(),
         big_results,
+        learned_hits,
         total: total.finish(),
         by_period: by_period.into_iter().map(Tally::finish).collect(),
         servers,

@@ -65,6 +65,8 @@ pub struct Overview {
     pub known_profiles: Vec<String>,
     /// The few tools with the largest results, largest first.
     pub big_results: Vec<BigResults>,
+    /// How many calls were hits only because of what routing had learned.
+    pub learned_hits: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -130,6 +132,7 @@ pub(crate) fn overview(
         dashboard,
         stopped: calls.stopped,
         big_results: calls.big_results,
+        learned_hits: calls.learned_hits,
         earlier_timeouts,
         known_profiles: profiles(connection)?,
     })

@@ -23,10 +23,15 @@ pub(super) fn insert(connection: &Connection, events: &[Recorded]) -> rusqlite::
     let mut calls = connection.prepare_cached(
         "INSERT INTO calls (
             time, host, server, tool, name, duration_ms, outcome, result_bytes, rank, offered,
-            profiles
-        ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            profiles, learned
+        ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
-    for Recorded { event, profiles } in events {
+    for Recorded {
+        event,
+        profiles,
+        learned,
+    } in events
+    {
         let profiles = (!profiles.is_empty()).then_some(List(&**profiles));
         match event {
             Event::Routing(event) => routings.execute(params![
@@ -71,6 +76,7 @@ pub(super) fn insert(connection: &Connection, events: &[Recorded]) -> rusqlite::
                 event.rank,
                 event.offered,
                 profiles,
+                learned,
             ]),
         }?;
     }
@@ -132,8 +138,10 @@ pub(crate) fn call(row: &Row<'_>) -> rusqlite::Result<CallEvent> {
 
 pub(crate) fn recorded(row: &Row<'_>, event: impl Into<Event>) -> rusqlite::Result<Recorded> {
     let profiles: Option<List<Vec<String>>> = row.get("profiles")?;
+    let event = event.into();
     Ok(Recorded {
-        event: event.into(),
+        learned: matches!(event, Event::Call(_)) && row.get("learned")?,
+        event,
         profiles: profiles.map(|list| list.0.into()).unwrap_or_default(),
     })
 }

@@ -65,31 +65,32 @@ pub(super) const MIGRATIONS: &[&str] = &["
     ) STRICT, WITHOUT ROWID;
 "];
 
-/// The profiles that applied to an event, or NULL if none did.
+/// The profiles that applied to an event, or NULL if none did; and whether a lesson had offered a tool.
 ///
 /// It is no migration, since the release records nothing in a file of a higher version. That
-/// engine names its columns, so it goes on writing beside this one.
-const PROFILES: &str = "
+/// engine names its columns, so it goes on writing beside these.
+const LATER_COLUMNS: &str = "
     ALTER TABLE routings ADD COLUMN profiles TEXT;
     ALTER TABLE calls ADD COLUMN profiles TEXT;
+    ALTER TABLE calls ADD COLUMN learned INTEGER NOT NULL DEFAULT 0;
     CREATE INDEX routings_by_profiles ON routings (profiles) WHERE profiles IS NOT NULL;
     CREATE INDEX calls_by_profiles ON calls (profiles) WHERE profiles IS NOT NULL;
 ";
 
 pub(super) fn is_current(connection: &Connection) -> rusqlite::Result<bool> {
-    Ok(version(connection)? as usize == MIGRATIONS.len() && has_profiles(connection)?)
+    Ok(version(connection)? as usize == MIGRATIONS.len() && has_later_columns(connection)?)
 }
 
 pub(super) fn update(connection: &mut Connection) -> rusqlite::Result<()> {
     migrate(connection, MIGRATIONS)?;
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    if !has_profiles(&transaction)? {
-        transaction.execute_batch(PROFILES)?;
+    if !has_later_columns(&transaction)? {
+        transaction.execute_batch(LATER_COLUMNS)?;
     }
     transaction.commit()
 }
 
-fn has_profiles(connection: &Connection) -> rusqlite::Result<bool> {
+fn has_later_columns(connection: &Connection) -> rusqlite::Result<bool> {
     let sql = "SELECT count(*) FROM pragma_table_info('calls') WHERE name = 'profiles'";
     connection.query_row(sql, [], |row| row.get(0))
 }

@@ -113,7 +113,11 @@ mod tests {
             ..CallEvent::default()
         });
         let profiles = Default::default();
-        let call = Recorded { event, profiles };
+        let call = Recorded {
+            event,
+            profiles,
+            learned: false,
+        };
         let mut writer = Writer::new(&path);
         let write = |writer: &mut Writer<'_>, count| {
             writer.write(&vec![call.clone(); count], &[], Settings::default())
