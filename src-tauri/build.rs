@@ -1,6 +1,9 @@
 //! Prepares what the tray app embeds. Without the `tray` feature there is nothing to do.
 
 #[cfg(feature = "tray")]
+#[path = "build/pages.rs"]
+mod pages;
+#[cfg(feature = "tray")]
 #[path = "build/ui.rs"]
 mod ui;
 
@@ -13,11 +16,8 @@ fn main() {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     use tauri_build::{AppManifest, Attributes};
 
-    match ui::build() {
-        Ok(pages) => {
-            let config = serde_json::json!({ "build": { "frontendDist": pages } });
-            println!("cargo::rustc-env=TAURI_CONFIG={config}");
-        }
+    match ui::build().and_then(|folder| pages::config(&folder)) {
+        Ok(config) => println!("cargo::rustc-env=TAURI_CONFIG={config}"),
         Err(error) => println!("cargo::error=The window could not be built: {error}"),
     }
 

@@ -41,4 +41,4 @@ from_errors!(ConfigError, EditError, EntryError, KeyringError, PasteError => |er
 from_errors!(HostError, RemoteError, SocketError, TelemetryError => |error| error.code());
 from_errors!(RegistryError => |error| error.code());
 from_errors!(BackendError => |error| &error.code);
-from_errors!(std::io::Error, tauri::Error, tauri_plugin_autostart::Error => |error| "system");
+from_errors!(std::io::Error, tauri::Error, auto_launch::Error => |error| "system");

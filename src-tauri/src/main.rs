@@ -48,7 +48,6 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
 
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(launch::again))
-        .plugin(login_item::plugin(&paths))
         .invoke_handler(commands::handler())
         .setup(move |app| {
             #[cfg(target_os = "macos")]

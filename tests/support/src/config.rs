@@ -10,7 +10,10 @@ use crate::Home;
 impl Home {
     /// router.json, in its default place.
     pub fn config_path(&self) -> PathBuf {
-        self.path().join(".config/mcp-router/router.json")
+        self.path().join(match cfg!(windows) {
+            true => r"AppData\Roaming\mcp-router\router.json",
+            false => ".config/mcp-router/router.json",
+        })
     }
 
     /// router.json as it is now. It must be plain JSON.

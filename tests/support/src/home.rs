@@ -9,7 +9,6 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use rustix::process::Signal;
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -38,10 +37,13 @@ impl Default for Home {
 impl Home {
     /// A home whose router.json has no backends and the encoder off.
     pub fn new() -> Self {
-        let temp = std::env::temp_dir().canonicalize().unwrap();
-        let folder = TempDir::with_prefix_in("home-", temp).unwrap();
+        let folder = match cfg!(windows) {
+            // There a home bears its user's name.
+            true => TempDir::with_prefix("Zoë O'Neil "),
+            false => TempDir::with_prefix_in("home-", std::env::temp_dir().canonicalize().unwrap()),
+        };
         let home = Self {
-            folder,
+            folder: folder.unwrap(),
             env: Vec::new(),
             started: AtomicUsize::new(0),
             sockets: Mutex::default(),
@@ -88,12 +90,26 @@ impl Home {
         ]
     }
 
+    /// The variables that lead a program to this home.
+    fn own_folders(&self) -> Vec<(&'static str, PathBuf)> {
+        if !cfg!(windows) {
+            return vec![("HOME", self.path().to_owned())];
+        }
+        vec![
+            ("USERPROFILE", self.path().to_owned()),
+            ("APPDATA", self.make_folder(r"AppData\Roaming")),
+            ("LOCALAPPDATA", self.make_folder(r"AppData\Local")),
+            ("TEMP", self.make_folder(r"AppData\Local\Temp")),
+            ("SYSTEMROOT", std::env::var_os("SYSTEMROOT").unwrap().into()),
+        ]
+    }
+
     /// A command with the bare environment that hosts give a server, to be run in this home.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command
             .env_clear()
-            .env("HOME", self.path())
+            .envs(self.own_folders())
             .env("PATH", std::env::var_os("PATH").unwrap())
             .envs(self.fences())
             .envs(self.env.iter().cloned())
@@ -163,13 +179,18 @@ impl Home {
         let engine = self.spawn(command);
         let socket = wait_for("the engine listens", || {
             assert!(engine.is_running(), "the engine ended: {}", engine.stderr());
-            procfs::listening_socket(engine.pid())
+            #[cfg(unix)]
+            let socket = procfs::listening_socket(engine.pid());
+            #[cfg(windows)]
+            let socket = procfs::pipe_address(self.path());
+            socket
         });
         self.sockets.lock().unwrap().push(socket);
         engine
     }
 
     /// Every live process that was started in this home, directly or not.
+    #[cfg(unix)]
     pub fn processes(&self) -> Vec<u32> {
         procfs::living_in(self.path())
     }
@@ -212,13 +233,14 @@ impl Drop for Home {
             self.print_errors();
         }
         // Several rounds, because an engine may restart a backend while it is being ended.
+        #[cfg(unix)]
         for _ in 0..100 {
             let left = self.processes();
             if left.is_empty() {
                 break;
             }
             left.into_iter()
-                .for_each(|pid| procfs::signal(pid, Signal::KILL));
+                .for_each(|pid| procfs::signal(pid, crate::Signal::KILL));
             std::thread::sleep(Duration::from_millis(10));
         }
         for socket in self.sockets.get_mut().unwrap() {

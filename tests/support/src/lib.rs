@@ -1,4 +1,4 @@
-//! Drives the real binaries from outside, as users and hosts do. Linux only: it reads `/proc`.
+//! Drives the real binaries from outside, as users and hosts do. What reads `/proc` needs Linux.
 //!
 //! ```no_run
 //! use mcp_router_testkit::{Home, Mock, json};
@@ -20,6 +20,7 @@ mod mock;
 mod npm;
 mod peer;
 mod process;
+#[cfg_attr(windows, path = "procfs_windows.rs")]
 pub mod procfs;
 mod registry;
 mod reply;
@@ -36,6 +37,7 @@ pub use peer::Pending;
 pub use process::{Output, Process, binary, free_port};
 pub use registry::{MockRegistry, RegistryFault};
 pub use reply::{Reply, strings};
+#[cfg(unix)]
 pub use rustix::process::Signal;
 pub use serde_json::{Value, json};
 pub use wait::{PATIENCE, stays, wait_for, wait_until};

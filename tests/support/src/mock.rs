@@ -217,6 +217,7 @@ impl Home {
     }
 
     /// The pids of this mock's live processes.
+    #[cfg(unix)]
     pub fn running(&self, server: &str) -> Vec<u32> {
         // Checked against this home, because a long run outlasts the range of pids.
         let ours = self.processes();

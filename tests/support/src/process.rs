@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 
+#[cfg(unix)]
 use rustix::process::Signal;
 use serde_json::Value;
 
@@ -17,7 +18,8 @@ pub fn binary(name: &str) -> PathBuf {
     if folder.ends_with("deps") || folder.ends_with("examples") {
         folder.pop();
     }
-    let example = folder.join("examples").join(name);
+    let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    let example = folder.join("examples").join(&name);
     let path = if example.exists() {
         example
     } else {
@@ -73,6 +75,7 @@ impl Process {
         read_lossy(&self.log.with_extension("stderr"))
     }
 
+    #[cfg(unix)]
     pub fn signal(&self, signal: Signal) {
         procfs::signal(self.pid(), signal);
     }
@@ -84,6 +87,7 @@ impl Process {
     }
 
     /// Asks it to end with SIGTERM, and waits until it has.
+    #[cfg(unix)]
     #[track_caller]
     pub fn terminate(&mut self) -> ExitStatus {
         self.signal(Signal::TERM);

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
-use std::os::unix::fs::PermissionsExt;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::{Home, Mock};
+use crate::Home;
 
 const NOTES: &str = "io.modelcontextprotocol.registry/official";
 
@@ -77,7 +76,10 @@ impl MockRegistry {
 impl Home {
     /// Puts a stand-in for a runner such as `uvx` first in `PATH`. It starts the mock, and writes its
     /// own arguments to `RUNNER.args`, one on each line.
-    pub fn install_runner(&mut self, runner: &str, mock: Mock) {
+    #[cfg(unix)]
+    pub fn install_runner(&mut self, runner: &str, mock: crate::Mock) {
+        use std::os::unix::fs::PermissionsExt;
+
         let entry = self.entry(mock);
         let (program, file) = (&entry["command"], &entry["args"][0]);
         let script = format!(

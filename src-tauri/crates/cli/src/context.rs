@@ -46,7 +46,7 @@ impl Context {
 
     /// That of the current folder.
     pub fn project(&self) -> Option<Project> {
-        self.project_in(&Path::new(".").canonicalize().ok()?)
+        self.project_in(&dunce::canonicalize(".").ok()?)
     }
 
     /// Whether `-c` names a file that does not exist, which is a mistake in the command line.

@@ -58,6 +58,14 @@ fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
+    // Windows refuses while any program has the target open, as a host or a virus scanner briefly does.
+    for _ in 0..if cfg!(windows) { 100 } else { 0 } {
+        match draft.persist(target) {
+            Ok(_) => return Ok(()),
+            Err(refused) => draft = refused.file,
+        }
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
     draft.persist(target)?;
     Ok(())
 }

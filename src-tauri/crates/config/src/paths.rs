@@ -23,11 +23,10 @@ impl Paths {
     /// The folders follow from the home folder alone. Hosts strip `XDG_*` from what they launch,
     /// and an engine that a host starts must use the same files as the app.
     pub fn discover(config_file: Option<&Path>) -> Result<Self, ConfigError> {
-        let base = directories::BaseDirs::new().ok_or(ConfigError::NoHome)?;
-        let home = base.home_dir().to_owned();
+        let (home, config_dir) = user_folders().ok_or(ConfigError::NoHome)?;
         let config_file = match config_file {
             Some(given) => absolute(&crate::launch::expand_tilde(given, &home)),
-            None => base.config_dir().join(APP).join("router.json"),
+            None => config_dir.join(APP).join("router.json"),
         };
         let (data_dir, cache_dir, log_dir) = if cfg!(windows) {
             let root = home.join("AppData").join("Local").join(APP);
@@ -75,6 +74,19 @@ impl Paths {
     pub fn secret_file_index(&self) -> PathBuf {
         self.data_dir.join("secret-file-names.json")
     }
+}
+
+/// The home folder, and the one for config files.
+fn user_folders() -> Option<(PathBuf, PathBuf)> {
+    let usual = directories::BaseDirs::new;
+    if !cfg!(windows) {
+        return usual().map(|it| (it.home_dir().to_owned(), it.config_dir().to_owned()));
+    }
+    // `directories` ignores USERPROFILE and APPDATA, by which `~` and hosts' files are found.
+    let named = std::env::var_os("APPDATA").map(PathBuf::from);
+    let config_dir = (named.filter(|folder| folder.is_absolute()))
+        .or_else(|| Some(usual()?.config_dir().to_owned()));
+    std::env::home_dir().zip(config_dir)
 }
 
 pub(crate) fn absolute(path: &Path) -> PathBuf {

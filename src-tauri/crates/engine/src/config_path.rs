@@ -9,11 +9,10 @@ pub(crate) const PARENT_VARIABLE: &str = "MCP_ROUTER_PARENT";
 
 /// A path without links, as far as it exists. It reads the disk.
 pub(crate) fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize()
-        .unwrap_or_else(|_| match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) => real_path(folder).join(name),
-            _ => path.to_owned(),
-        })
+    dunce::canonicalize(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => real_path(folder).join(name),
+        _ => path.to_owned(),
+    })
 }
 
 /// Holds the locks and sockets of this user's engines.

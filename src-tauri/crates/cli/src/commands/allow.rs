@@ -33,7 +33,7 @@ impl Folder {
             folder.pop();
         }
         let missing = |error| Failure::new(format!("cannot open {}: {error}", folder.display()));
-        folder.canonicalize().map_err(missing)
+        dunce::canonicalize(&folder).map_err(missing)
     }
 }
 

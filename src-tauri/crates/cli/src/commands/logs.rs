@@ -31,7 +31,7 @@ pub async fn run(context: &Context, Args { name, follow }: Args) -> Result<(), F
     let mut reader = Reader {
         context,
         name: &name,
-        folder: std::env::current_dir()?.canonicalize()?,
+        folder: dunce::canonicalize(".")?,
         own: None,
         shown: HashMap::new(),
     };

@@ -19,4 +19,5 @@ pub use resolve::{Launch, Process, Remote, Target};
 
 pub(crate) use command_line::CommandLine;
 pub(crate) use environment::expand_tilde;
+pub(crate) use resolve::find_program;
 pub(crate) use variables::{Variable, substitute, variables_in};

@@ -112,6 +112,15 @@ impl Backend {
     }
 }
 
+/// The file that a command's first word stands for.
+pub(crate) fn find_program(program: &Path, path: Option<&str>, cwd: &Path) -> Option<PathBuf> {
+    PROGRAM_SUFFIXES.iter().find_map(|suffix| {
+        let mut name = program.as_os_str().to_owned();
+        name.push(suffix);
+        which::which_in(name, path, cwd).ok()
+    })
+}
+
 impl Expander<'_> {
     fn path(&mut self, text: &str) -> Result<PathBuf, ResolveError> {
         Ok(expand_tilde(
@@ -173,13 +182,7 @@ impl Expander<'_> {
             .map(|(_, path)| path.as_str())
             .or(self.environment.get("PATH"));
         let search_path = search_path.unwrap_or(FALLBACK_PATH).to_owned();
-        let find = |program: PathBuf| {
-            PROGRAM_SUFFIXES.iter().find_map(|suffix| {
-                let mut name = program.clone().into_os_string();
-                name.push(suffix);
-                which::which_in(name, Some(&search_path), &cwd).ok()
-            })
-        };
+        let find = |program: PathBuf| find_program(&program, Some(&search_path), &cwd);
 
         let mut all_args = Vec::new();
         let program = match find(self.path(command)?) {

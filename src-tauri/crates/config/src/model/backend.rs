@@ -180,7 +180,7 @@ impl Backend {
         if self.workspaces.is_empty() {
             return true;
         }
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         workspace.map(real).is_some_and(|workspace| {
             let mut allowed = self
                 .workspaces

@@ -20,7 +20,7 @@ impl RealFolders {
             // A folder may be made later, under a link that is already there.
             let real = expanded.ancestors().find_map(|existing| {
                 let rest = expanded.strip_prefix(existing).ok()?;
-                Some(existing.canonicalize().ok()?.join(rest))
+                Some(dunce::canonicalize(existing).ok()?.join(rest))
             });
             let real = real.unwrap_or_else(|| expanded.clone());
             (written.clone(), [expanded, real])

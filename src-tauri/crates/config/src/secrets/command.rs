@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use secrecy::SecretString;
 
 use super::fault::failed;
+use crate::launch::{expand_tilde, find_program};
 use crate::model::secret_store::NAME_MARK;
 use crate::{Environment, KeyringError, MAX_SECRET_BYTES, Redactor};
 
@@ -90,12 +91,16 @@ impl SecretCommand {
     /// `None` after the time-out.
     fn run(&self, words: &[String]) -> io::Result<Option<Output>> {
         let home = self.environment.home();
-        let program = crate::launch::expand_tilde(Path::new(&words[0]), home);
+        let program = expand_tilde(Path::new(&words[0]), home);
         let program =
-            which::which_in(program, self.environment.get("PATH"), home).map_err(|_| {
+            find_program(&program, self.environment.get("PATH"), home).ok_or_else(|| {
                 io::Error::other("its program was not found; install it, or give its full path")
             })?;
-        let mut child = Command::new(program)
+        let mut command = Command::new(program);
+        // CREATE_NO_WINDOW, or under the tray app each secret would open a console.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
+        let mut child = command
             .args(&words[1..])
             .env_clear()
             .envs(self.environment.variables())

@@ -119,6 +119,34 @@ fn a_server_gets_its_own_secrets_and_nobody_elses() {
 }
 
 #[test]
+fn the_folders_of_windows_reach_a_server_though_another_entry_names_them() {
+    let names = [
+        "PROGRAMDATA",
+        "PROGRAMFILES(X86)",
+        "PROGRAMW6432",
+        "USERDOMAIN",
+        "WINDIR",
+    ];
+    let args = names.map(|name| format!("${{env:{name}}}"));
+    let file = json!({"backends": [
+        {"name": "naming", "command": "tool", "args": args},
+        {"name": "other", "command": "tool"},
+    ]});
+    let scratch = Scratch::with(&file.to_string());
+    let config = scratch.config();
+    let environment = scratch.environment(&names.map(|name| (name, "set")));
+    let environment = environment.withholding(&config);
+    let other = process(config.backends[1].resolve(&environment, None, &scratch.keyring));
+    for name in names {
+        assert_eq!(
+            other.env.get(name).map(String::as_str),
+            Some("set"),
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn secrets_from_every_source_are_masked_and_hidden_from_debug() {
     let scratch = Scratch::with("");
     scratch.keyring.set("K", &"from-keyring".into()).unwrap();
