@@ -55,6 +55,10 @@ pub fn first(app: &AppHandle, arguments: &Arguments, paths: Paths) {
             };
         }
     };
+    #[cfg(target_os = "linux")]
+    if let Err(error) = mcp_router_hosts::copy_out_of_app_image(&shell.paths) {
+        tracing::warn!("the router was not copied out of the AppImage: {error}");
+    }
     app.manage(shell);
     tauri::async_runtime::spawn(add_tray(app.clone()));
     tauri::async_runtime::spawn(updates::follow_engine(app.clone()));

@@ -8,9 +8,11 @@ mod calls;
 mod charts;
 mod commands;
 mod failure;
+mod host_files;
 mod launch;
 mod login_item;
 mod notices;
+mod opener;
 #[cfg(debug_assertions)]
 mod pages_on_disk;
 mod servers;

@@ -13,6 +13,7 @@ use tokio::sync::Notify;
 use tokio::task::AbortHandle;
 
 use crate::failure::Failure;
+use crate::opener;
 
 #[derive(Clone)]
 pub struct Shell {
@@ -128,7 +129,7 @@ impl Shell {
             earlier.abort();
         }
         let (url, done) = self.engine.sign_in(server).await?;
-        open::that_detached(url)?;
+        opener::open(url)?;
         let attempt = tokio::spawn(done);
         attempts().insert(server.to_owned(), attempt.abort_handle());
         Ok(attempt.await.ok().transpose()?.is_some())

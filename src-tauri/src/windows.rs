@@ -9,7 +9,7 @@ use tauri::{
 };
 
 use crate::shell::Shell;
-use crate::{calls, charts};
+use crate::{calls, charts, host_files};
 
 // The labels that `capabilities/` grants commands to.
 const MAIN: &str = "main";
@@ -32,9 +32,11 @@ pub fn show_main(app: &AppHandle, page: Option<String>) {
             .min_inner_size(720.0, 480.0)
             .build()?;
         let pushing = tauri::async_runtime::spawn(calls::push_changes(window.clone()));
+        let watching = tauri::async_runtime::spawn(host_files::push_changes(window.clone()));
         window.on_window_event(move |event| {
             if let WindowEvent::Destroyed = event {
                 pushing.abort();
+                watching.abort();
                 set_unsaved(false);
             }
         });

@@ -118,3 +118,57 @@ fn rules_are_previewed_and_those_of_an_earlier_import_are_mended() {
         json!(["depot::ship"])
     );
 }
+
+#[test]
+fn a_server_that_is_added_to_a_connected_host_is_offered_at_once() {
+    let home = Home::new();
+    let file = || serde_json::from_str::<Value>(&home.read(CURSOR)).unwrap();
+    let add = |name: &str| {
+        let (entry, mut file) = (home.entry(Mock::new(name)), file());
+        file["mcpServers"][name] = json!({"command": entry["command"], "args": entry["args"]});
+        home.write(CURSOR, file.to_string());
+    };
+    home.write(CURSOR, "{}");
+    add("early");
+    home.run(&["connect", "cursor"]).success();
+    add("while-closed");
+    let desktop = Desktop::new(&home);
+    let (_app, window) = desktop.open();
+
+    window.sees("Cursor runs while-closed outside the router");
+    window.click("Leave there");
+    window.sees_no("outside the router");
+
+    add("notes");
+    window.sees("Cursor runs notes outside the router");
+    window.click("Move…");
+    window.click("Import 1 server");
+    window.click("Done");
+    window.sees("Add server");
+    window.sees_no("outside the router");
+    let in_host = file()["mcpServers"].take();
+    let names: Vec<_> = in_host.as_object().unwrap().keys().collect();
+    assert_eq!(names, ["early", "router", "while-closed"]);
+    assert!(home.host().call("notes__echo", json!({})).is_ok());
+}
+
+#[test]
+fn a_hook_that_names_a_moved_program_is_repaired() {
+    const HOOKS: &str = ".cursor/hooks.json";
+    let home = Home::new();
+    home.run(&["connect", "cursor", "--hook"]).success();
+    let (working, router) = (home.read(HOOKS), binary("mcp-router"));
+    let desktop = Desktop::new(&home);
+    let (_app, window) = desktop.open();
+    window.click("Hosts");
+    window.sees("Connected");
+
+    home.write(
+        HOOKS,
+        working.replace(router.to_str().unwrap(), "/gone/mcp-router"),
+    );
+    window.sees("Its prompt hook names a program that is no longer there.");
+    window.click("Repair");
+    window.sees("Connected");
+    assert_eq!(home.read(HOOKS), working);
+}

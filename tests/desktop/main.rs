@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod app_image;
 mod catalogue;
 mod charts;
 mod confirmation;
@@ -26,3 +27,4 @@ mod tools;
 mod tray;
 mod undo;
 mod watching;
+mod wayland;

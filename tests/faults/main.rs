@@ -9,5 +9,7 @@ mod engine_loss;
 mod hosts;
 mod limits;
 mod open_files;
+mod packages;
+mod two_releases;
 mod unread;
 mod upgrade;

@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use super::{Result, Shell};
 use crate::snapshot::Snapshot;
-use crate::{login_item, tray, windows};
+use crate::{login_item, opener, tray, windows};
 
 /// All that a window can have opened outside the app. It never gives an address of its own.
 #[derive(Deserialize, TS)]
@@ -55,13 +55,13 @@ pub async fn clear_history(app: AppHandle, shell: Shell<'_>) -> Result {
 
 #[tauri::command]
 pub async fn open_place(shell: Shell<'_>, place: Place) -> Result {
-    let open_folder = |path| std::fs::create_dir_all(path).and_then(|()| open::that_detached(path));
+    let open_folder = |path| std::fs::create_dir_all(path).and_then(|()| opener::open(path));
     Ok(match place {
         Place::ConfigFolder => shell.file.path().parent().map_or(Ok(()), open_folder),
         Place::LogFolder => open_folder(&shell.paths.log_dir),
-        Place::GetNode => open::that_detached("https://nodejs.org"),
-        Place::GetUv => open::that_detached("https://docs.astral.sh/uv"),
-        Place::GetDocker => open::that_detached("https://docs.docker.com/get-docker"),
+        Place::GetNode => opener::open("https://nodejs.org"),
+        Place::GetUv => opener::open("https://docs.astral.sh/uv"),
+        Place::GetDocker => opener::open("https://docs.docker.com/get-docker"),
     }?)
 }
 

@@ -15,11 +15,9 @@ use super::{Result, Shell};
 
 #[tauri::command]
 pub async fn hosts(shell: Shell<'_>) -> Result<Vec<HostDetails>> {
-    let all = shell.blocking(|shell| {
-        let hosts = shell.hosts()?;
-        Ok(Host::all().map(|host| hosts.details(host)).collect())
-    });
-    all.await
+    shell
+        .blocking(|shell| Ok(shell.hosts()?.all_details()))
+        .await
 }
 
 #[tauri::command]
@@ -64,6 +62,12 @@ pub async fn import(shell: Shell<'_>, request: ImportRequest) -> Result<ImportRe
     let names: Result<Vec<_>> = request.hosts.iter().map(|id| name_of(id)).collect();
     let label = Label::announced(format!("Set up {}", names?.join(", ")));
     stage_check_and_finish(&shell, label, move |hosts| hosts.stage_import(&request)).await
+}
+
+#[tauri::command]
+pub async fn leave_servers(shell: Shell<'_>, id: String) -> Result {
+    let label = Label::quiet(format!("Left the new servers in {}", name_of(&id)?));
+    change(&shell, label, move |hosts| hosts.leave_servers(&id)).await
 }
 
 #[tauri::command]

@@ -62,6 +62,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         hosts::set_listing,
         hosts::plan_import,
         hosts::import,
+        hosts::leave_servers,
         hosts::rule_gaps,
         hosts::mend_rules,
         profiles::save_profile,

@@ -1,5 +1,6 @@
 //! A display, a session bus and a keyring for one scratch home.
 
+use std::path::Path;
 use std::process::Command;
 
 use mcp_router_testkit::{Home, Keyring, Process, binary, free_port, wait_for};
@@ -54,7 +55,11 @@ impl<'a> Desktop<'a> {
 
     /// The command that starts the app here.
     pub fn app(&self, arguments: &[&str]) -> Command {
-        let mut command = self.home.command(binary("mcp-router-tray"));
+        self.app_at(&binary("mcp-router-tray"), arguments)
+    }
+
+    pub fn app_at(&self, program: &Path, arguments: &[&str]) -> Command {
+        let mut command = self.home.command(program);
         command
             .args(arguments)
             .env("DISPLAY", &self.display)

@@ -3,6 +3,7 @@
   import CallsPage from "../calls/CallsPage.svelte";
   import RecordingBar from "../calls/RecordingBar.svelte";
   import UnsavedGuard from "../editor/UnsavedGuard.svelte";
+  import AddedServersBanner from "../hosts/AddedServersBanner.svelte";
   import HostsPage from "../hosts/HostsPage.svelte";
   import SetupPage from "../hosts/SetupPage.svelte";
   import StaleListBanner from "../hosts/StaleListBanner.svelte";
@@ -28,6 +29,7 @@
   import { app } from "./state.svelte";
 
   const { page, subject } = $derived(navigation);
+  const isSetup = $derived(["welcome", "import", "move"].includes(page));
   const server = $derived(servers().find(({ name }) => name === subject));
   const projectServer = $derived(projectServers().find(({ name }) => name === subject));
   const project = $derived(app.snapshot.projects.find(({ review }) => review.folder === subject));
@@ -51,7 +53,7 @@
   {#key `${page}/${subject ?? ""}`}
     <main {@attach catchFocus}>
       <BrokenFileBanner />
-      {#if page === "welcome" || page === "import"}
+      {#if isSetup}
         <SetupPage only={subject} />
       {:else if page === "hosts"}
         <HostsPage />
@@ -82,6 +84,7 @@
       {/if}
       <Toast />
       <!-- At the foot, so that they do not move the switch that brought them up. -->
+      {#if !isSetup}<AddedServersBanner />{/if}
       <StaleListBanner />
       <UndoBar />
       <RecordingBar />

@@ -12,6 +12,7 @@
   import Split from "@lucide/svelte/icons/split";
   import Badge from "../components/Badge.svelte";
   import { draft } from "../editor/draft.svelte";
+  import { needsRepair } from "../hosts/attached";
   import { projectTroubles } from "../projects/projects";
   import { servers } from "../servers/servers";
   import Logo from "./Logo.svelte";
@@ -32,13 +33,14 @@
   ];
   const parents: Partial<Record<string, string>> = {
     import: "hosts",
+    move: "hosts",
     projects: "servers",
     changes: "servers",
   };
   const current = $derived(parents[navigation.page] ?? navigation.page);
   const troubles: Partial<Record<string, number>> = $derived({
     servers: servers().filter((server) => server.needsAttention).length + projectTroubles(),
-    hosts: app.hosts.filter((host) => host.connection === "moved").length,
+    hosts: app.hosts.filter(needsRepair).length,
     secrets: app.snapshot.plainTokens.length,
     file: draft.unsaved ? 0 : app.status.problems.length || Number(app.status.configError !== null),
   });

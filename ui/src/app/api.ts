@@ -86,6 +86,7 @@ export const api = {
   setHook: (id: string, on: boolean) => invoke("set_hook", { id, on }),
   planImport: (request: ImportRequest) => invoke<ImportPlan>("plan_import", { request }),
   import: (request: ImportRequest) => invoke<ImportReport>("import", { request }),
+  leaveServers: (id: string) => invoke("leave_servers", { id }),
   ruleGaps: (id: string) => invoke<string[]>("rule_gaps", { id }),
   mendRules: (id: string) => invoke<ImportReport>("mend_rules", { id }),
 

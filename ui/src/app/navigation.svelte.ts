@@ -3,7 +3,7 @@ import { toasts } from "./toasts.svelte";
 
 class Navigation {
   page = $state("servers");
-  /** What the page is about: a server on `servers` or `changes`, a folder on `projects`, a host on `import`, a line on `file`. */
+  /** What the page is about: a server on `servers` or `changes`, a folder on `projects`, a host on `import` or `move`, a line on `file`. */
   subject = $state<string>();
 
   /** Takes `page` or `page/subject`, as the tray and the Activity window send it. */

@@ -12,8 +12,10 @@ export async function start(target: HTMLElement, page: string | null) {
   addEventListener("unhandledrejection", (event) => {
     toasts.show(explain(event.reason), "danger");
   });
+  // Only files are watched, and a host may have been installed or a program moved meanwhile.
   addEventListener("focus", () => void app.refreshHosts());
   await listen("changed", () => void app.refresh());
+  await listen("hosts", () => void app.refreshHosts());
   await listen<string>("show-page", ({ payload }) => navigation.go(payload));
   await Promise.all([app.refresh(), app.refreshHosts()]);
 

@@ -25,10 +25,9 @@ class AppState {
     this.#snapshot = await api.snapshot();
   });
 
-  /** Hosts' files are not watched: they are read when the window gets focus, and after a change. */
-  async refreshHosts() {
+  readonly refreshHosts = coalesced(async () => {
     this.hosts = await api.hosts();
-  }
+  });
 
   /** Has a component load something of its own, now and with every new snapshot. */
   onChange(load: () => Promise<unknown>) {

@@ -11,14 +11,14 @@
   import Segmented from "../components/Segmented.svelte";
   import SwitchRow from "../components/SwitchRow.svelte";
   import type { HostDetails, ListingMode } from "../generated";
-  import { connect } from "./attached";
+  import { connect, needsRepair } from "./attached";
 
   const { host, ondisconnect }: { host: HostDetails; ondisconnect: () => void } = $props();
   const { id, name, connection, error } = $derived(host);
   const description = $derived(
     {
       none: "Not connected",
-      connected: app.shortPath(host.file),
+      connected: host.hookFault ? `Its prompt hook ${host.hookFault}.` : app.shortPath(host.file),
       moved: "Its entry points to a copy of the router that has moved.",
       otherConfig: "Its entry uses another router.json.",
     }[connection],
@@ -37,11 +37,11 @@
   {:else if connection === "none"}
     <Button variant="primary" onclick={() => connect(host)}>Connect {name}</Button>
   {:else}
-    {#if connection === "connected"}
+    {#if connection === "connected" && !needsRepair(host)}
       <Badge tone="good">Connected</Badge>
     {:else}
       <Button variant="primary" onclick={() => connect(host)}>
-        {connection === "moved" ? "Repair" : "Use this one"}
+        {needsRepair(host) ? "Repair" : "Use this one"}
       </Button>
     {/if}
     <Button onclick={ondisconnect}>Disconnect…</Button>

@@ -21,7 +21,10 @@
 
   const setup = new Setup();
   const usable = found.filter((host) => !host.error).map((host) => host.id);
-  void setup.choose({ hosts: untrack(() => (only ? [only] : usable)) });
+  const hosts = untrack(() => (only ? [only] : usable));
+  // An offer to move new servers does not take along those that the user has left.
+  const skip = navigation.page === "move" ? found.flatMap((host) => host.leftServers) : [];
+  void setup.choose({ hosts, skip });
 
   const names = $derived(list(setup.hosts.map((host) => host.name)));
   const [title, description] = $derived.by(() => {

@@ -2,7 +2,7 @@
 import { api } from "../app/api";
 import { app } from "../app/state.svelte";
 import { toasts } from "../app/toasts.svelte";
-import type { AttachedHost, HostState } from "../generated";
+import type { AttachedHost, HostDetails, HostState } from "../generated";
 
 export function describe(attached: AttachedHost): { name: string; reload: string } {
   const unknown = { name: attached.client, reload: "Restart it, or its connection to the router." };
@@ -24,6 +24,10 @@ export function hostChoices(named: string[]): { id: string; name: string }[] {
       .filter((id) => !app.hosts.some((host) => host.id === id))
       .map((id) => ({ id, name: id })),
   ];
+}
+
+export function needsRepair({ connection, hookFault }: HostDetails): boolean {
+  return connection === "moved" || (connection === "connected" && hookFault !== null);
 }
 
 export async function connect(host: HostState) {

@@ -28,7 +28,7 @@ pub use edit::{
 };
 pub use error::{ConfigError, EntryError, Problem, Severity};
 pub use file::{ConfigFile, MAX_CONFIG_BYTES};
-pub use launch::{Confinement, SandboxError, SandboxFolder};
+pub use launch::{AppImage, Confinement, SandboxError, SandboxFolder};
 pub use launch::{Environment, Launch, Process, Remote, ResolveError, Target};
 pub use model::*;
 pub use paste::{Draft, PasteError, parse_pasted};

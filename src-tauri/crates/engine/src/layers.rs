@@ -16,7 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["backend"],
     &["learning", "remote"],
     &["cache_file", "changes", "usage", "workspace"],
-    &["wire", "services", "variables"],
+    &["wire", "file_watch", "services", "variables"],
     &[
         "backoff",
         "config_path",

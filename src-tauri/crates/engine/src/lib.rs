@@ -21,6 +21,7 @@ mod changes;
 mod config_path;
 mod control;
 mod engine;
+pub mod file_watch;
 mod host;
 pub mod http_server;
 #[cfg(test)]

@@ -20,9 +20,20 @@ pub struct HostDetails {
     pub hook_approval: Option<String>,
     /// Imported servers that cannot be put back, since router.json no longer has them.
     pub lost_imports: Vec<String>,
+    /// Why the installed hook cannot work. Connecting again repairs it.
+    pub hook_fault: Option<String>,
+    /// The names of the servers that were added to it while it was connected, and could move.
+    pub added_servers: Vec<String>,
+    /// The servers that the user has left in it, as an import's `skip` names them.
+    pub left_servers: Vec<String>,
 }
 
 impl Hosts {
+    /// Of every known host, installed or not.
+    pub fn all_details(&self) -> Vec<HostDetails> {
+        Host::all().map(|host| self.details(host)).collect()
+    }
+
     pub fn details(&self, host: &'static Host) -> HostDetails {
         let settings = self.settings();
         let listing = settings.as_ref().map(|it| it.listing_for(host.id));
@@ -32,6 +43,9 @@ impl Hosts {
             listing_effect: listing.map(|mode| effect(host, mode)),
             hook_approval: host.hook_approval().map(str::to_owned),
             lost_imports: self.lost_imports(host),
+            hook_fault: self.hook_fault(host).map(str::to_owned),
+            added_servers: self.added_servers(host),
+            left_servers: self.left_servers(host),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::connection::words;
 use crate::file::HostFile;
 use crate::{ENTRY_NAME, Host, HostError, Hosts};
 
@@ -57,8 +58,11 @@ impl Hosts {
             }
         };
         let mut entry = file.server(host, None, ENTRY_NAME).unwrap_or_else(new);
+        let config = self.config.path().to_string_lossy();
+        let mut args = ["-c", &config, "--launch-app"].map(str::to_owned).to_vec();
+        args.extend(profile_flag(&words(&entry)).iter().cloned());
         entry["command"] = self.binary.to_string_lossy().into();
-        entry["args"] = json!(["-c", self.config.path().to_string_lossy(), "--launch-app"]);
+        entry["args"] = args.into();
         if let Some(entry) = entry.as_object_mut() {
             for &(key, limit) in host.waits {
                 entry.entry(key).or_insert(limit.into());
@@ -71,4 +75,17 @@ impl Hosts {
         }
         entry
     }
+}
+
+/// Without it, a repaired entry would show its host what the profile hides.
+fn profile_flag(words: &[String]) -> &[String] {
+    let flag =
+        words
+            .iter()
+            .enumerate()
+            .find_map(|(at, word)| match word.strip_prefix("--profile")? {
+                "" => words.get(at..at + 2),
+                rest => rest.starts_with('=').then(|| &words[at..=at]),
+            });
+    flag.unwrap_or_default()
 }

@@ -10,6 +10,7 @@ mod error;
 mod file;
 pub mod hook;
 mod import;
+mod program;
 mod rules;
 mod shape;
 mod table;
@@ -25,6 +26,9 @@ pub use import::{
     HostChange, ImportAction, ImportCheck, ImportOutcome, ImportPlan, ImportReport, ImportRequest,
     ImportedServer, PlannedServer, StagedImport, Verdict,
 };
+#[cfg(target_os = "linux")]
+pub use program::copy_out_of_app_image;
+pub use program::router_binary;
 pub use table::{HOSTS, Host};
 
 /// This user's hosts, as they relate to one router.json.
@@ -54,6 +58,20 @@ impl Hosts {
         }
     }
 
+    /// The files that [`details`](Self::details) are read from, whether or not they exist.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let of_host = |host: &Host| {
+            (file::candidates(host.files, &self.environment).into_iter())
+                .chain(self.hook_file(host))
+        };
+        let own = [
+            self.config.path().to_owned(),
+            self.origins_file(),
+            self.carried_file(),
+        ];
+        Host::all().flat_map(of_host).chain(own).collect()
+    }
+
     /// Of several files that a host has: the one with the router's entry, else with any server.
     fn file_of(&self, host: &Host) -> PathBuf {
         let mut files = file::candidates(host.files, &self.environment);
@@ -76,18 +94,5 @@ impl Hosts {
         let path = self.origins_file();
         let _lock = lock_file(&path).map_err(|source| HostError::Write { path, source })?;
         transaction(work)
-    }
-}
-
-/// The `mcp-router` program beside the running one, which is either it or the tray app.
-pub fn router_binary() -> Result<PathBuf, HostError> {
-    let name = format!("{}{}", connection::PROGRAM, std::env::consts::EXE_SUFFIX);
-    let path = std::env::current_exe()
-        .unwrap_or_default()
-        .with_file_name(name);
-    if path.is_absolute() && path.is_file() {
-        Ok(path)
-    } else {
-        Err(HostError::NoBinary { path })
     }
 }

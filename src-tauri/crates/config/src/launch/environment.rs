@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use secrecy::SecretString;
 
+use super::AppImage;
 use super::variables::{Expander, Variable, variables_in};
 use crate::secrets::holds_a_secret;
 use crate::{Config, Keyring, Redactor, ResolveError, Settings};
@@ -101,8 +102,13 @@ impl Environment {
     }
 
     pub fn from_process() -> Self {
+        let image = AppImage::running();
         let variables = std::env::vars_os().filter_map(|(name, value)| {
-            Some((name.into_string().ok()?, value.into_string().ok()?))
+            let variable = (name.into_string().ok()?, value.into_string().ok()?);
+            match &image {
+                Some(image) => image.take_out_of(variable),
+                None => Some(variable),
+            }
         });
         Self::new(std::env::home_dir().unwrap_or_default(), variables)
     }
@@ -130,7 +136,8 @@ impl Environment {
         rest
     }
 
-    pub(crate) fn variables(&self) -> &BTreeMap<String, String> {
+    /// All of them, secrets included.
+    pub fn variables(&self) -> &BTreeMap<String, String> {
         &self.variables
     }
 

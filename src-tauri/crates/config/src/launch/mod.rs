@@ -1,5 +1,6 @@
 //! From an entry to what is started or connected to: variables, environment and program.
 
+mod app_image;
 mod command_line;
 mod confinement;
 mod entry;
@@ -12,6 +13,7 @@ mod login_shell;
 mod resolve;
 mod variables;
 
+pub use app_image::AppImage;
 pub use confinement::{Confinement, SandboxError, SandboxFolder};
 pub use environment::Environment;
 pub use error::ResolveError;

@@ -24,6 +24,9 @@ pub(super) struct Carried {
     pub admission: Option<Addition>,
     /// In the order in which they were made.
     pub additions: Vec<Addition>,
+    /// The keys of the servers that the user has left in the host's file.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub left: Vec<String>,
 }
 
 impl Hosts {
@@ -68,7 +71,7 @@ impl Hosts {
         Ok(self.config.edit(&profiles.edits)?)
     }
 
-    fn carried_file(&self) -> PathBuf {
+    pub(crate) fn carried_file(&self) -> PathBuf {
         self.data_dir.join("imported-rules.json")
     }
 }

@@ -53,6 +53,7 @@ impl Hosts {
         if let Some(allowed) = &allowed {
             self.limit_to_allowed(host, &file, allowed, &settings)?;
         }
+        self.leave_all_in(host, &file)?;
         let (mut carried, mut files) = (self.carried(host), Files::new(file));
         let admission = allowed.and_then(|allowed| allowed.admission);
         if let Some(admission) = &admission {

@@ -10,6 +10,7 @@
 //! If the last step fails, the second is taken back too. The host's file is written last, so even
 //! a crash leaves every server working there.
 
+mod added;
 mod carried;
 mod check;
 mod deciding;

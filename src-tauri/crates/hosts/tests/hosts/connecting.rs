@@ -121,6 +121,31 @@ fn a_moved_program_is_noticed_and_repaired_with_its_hook() {
 }
 
 #[test]
+fn a_repair_keeps_the_entrys_profile() {
+    let home = Home::new();
+    let gone = home.path("gone/mcp-router");
+    for (entry, kept) in [
+        (
+            json!({"command": gone, "args": ["--profile", "work", "-d"]}),
+            json!(["--profile", "work"]),
+        ),
+        (
+            json!({"command": gone, "args": ["--profile=work"]}),
+            json!(["--profile=work"]),
+        ),
+        (
+            json!({"command": "mcp-router --profile 'my work'"}),
+            json!(["--profile", "my work"]),
+        ),
+    ] {
+        home.write(CURSOR, json!({"mcpServers": {"router": entry}}));
+        home.hosts.connect("cursor").unwrap();
+        let args = home.json(CURSOR)["mcpServers"]["router"]["args"].take();
+        assert_eq!(json!(args.as_array().unwrap()[3..]), kept);
+    }
+}
+
+#[test]
 fn an_entry_for_another_config_does_not_count_as_connected() {
     let home = Home::new();
     home.write(
