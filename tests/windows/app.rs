@@ -6,7 +6,7 @@ mod pages;
 use std::os::windows::process::CommandExt;
 
 use mcp_router_testkit::{Client, Home, binary, json, procfs, wait_until};
-use tauri::utils::config::{BuildConfig, FrontendDist};
+use tauri_utils::config::{BuildConfig, FrontendDist};
 
 use crate::{home_with_notes, whoami};
 

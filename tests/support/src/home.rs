@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
 
 use serde_json::json;
 use tempfile::TempDir;
@@ -241,7 +240,7 @@ impl Drop for Home {
             }
             left.into_iter()
                 .for_each(|pid| procfs::signal(pid, crate::Signal::KILL));
-            std::thread::sleep(Duration::from_millis(10));
+            std::thread::sleep(std::time::Duration::from_millis(10));
         }
         for socket in self.sockets.get_mut().unwrap() {
             let _ = fs::remove_file(socket.with_extension("lock"));

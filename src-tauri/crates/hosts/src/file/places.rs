@@ -1,5 +1,6 @@
 //! Finding a host's file on this computer.
 
+use std::env::consts::OS;
 use std::path::{Path, PathBuf};
 
 use mcp_router_config::Environment;
@@ -35,6 +36,10 @@ pub(crate) fn locate(places: &[Place], environment: &Environment) -> PathBuf {
 }
 
 pub(crate) fn resolve(place: &Place, environment: &Environment) -> Option<PathBuf> {
+    resolve_on(OS, place, environment)
+}
+
+fn resolve_on(system: &str, place: &Place, environment: &Environment) -> Option<PathBuf> {
     let home = environment.home();
     let folder_in = |variable| {
         environment
@@ -45,18 +50,20 @@ pub(crate) fn resolve(place: &Place, environment: &Environment) -> Option<PathBu
     let (folder, rest) = match place {
         Place::Home(rest) => (home.to_owned(), rest),
         Place::Variable(variable, rest) => (folder_in(variable)?, rest),
-        Place::Config(rest) | Place::XdgOrAppData(_, rest) if cfg!(windows) => (
+        Place::Config(rest) | Place::XdgOrAppData(_, rest) if system == "windows" => (
             folder_in("APPDATA").unwrap_or_else(|| home.join(r"AppData\Roaming")),
             rest,
         ),
-        Place::Config(rest) if cfg!(target_os = "macos") => {
+        Place::Config(rest) if system == "macos" => {
             (home.join("Library/Application Support"), rest)
         }
         Place::Config(rest) | Place::Xdg(rest) | Place::XdgOrAppData(rest, _) => (
             folder_in("XDG_CONFIG_HOME").unwrap_or_else(|| home.join(".config")),
             rest,
         ),
-        Place::IfPresent(place) => return resolve(place, environment).filter(|path| path.exists()),
+        Place::IfPresent(place) => {
+            return resolve_on(system, place, environment).filter(|path| path.exists());
+        }
         Place::Packaged(family, rest) => {
             let mut packages = folder_in("LOCALAPPDATA")?
                 .join("Packages")
@@ -69,4 +76,26 @@ pub(crate) fn resolve(place: &Place, environment: &Environment) -> Option<PathBu
         }
     };
     Some(rest.split('/').fold(folder, |path, part| path.join(part)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Host;
+
+    #[test]
+    fn on_macos_windsurf_keeps_its_file_outside_the_library() {
+        let environment = Environment::new("/Users/a", []);
+        for (id, file) in [
+            ("windsurf", ".config/devin/mcp_config.json"),
+            (
+                "claude-desktop",
+                "Library/Application Support/Claude/claude_desktop_config.json",
+            ),
+        ] {
+            let mut places = Host::with_id(id).unwrap().files.iter();
+            let first = places.find_map(|place| resolve_on("macos", place, &environment));
+            assert_eq!(first, Some(environment.home().join(file)));
+        }
+    }
 }
