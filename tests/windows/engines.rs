@@ -51,6 +51,8 @@ fn a_changed_file_is_put_into_force() {
     let host = home.host();
     let notes = whoami(&host, "notes")["pid"].take();
 
+    // Only a host that has listed is told of a change.
+    assert!(!host.lists("later__echo"));
     home.add(Mock::new("later"));
     host.wait_for("notifications/tools/list_changed");
     wait_until("the new server is listed", || host.lists("later__echo"));
