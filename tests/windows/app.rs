@@ -55,21 +55,26 @@ fn installing_upgrading_and_removing_leave_a_host_running() {
             .code
             == Some(0)
     };
-    let (router, app) = (
-        folder.join("mcp-router.exe"),
-        folder.join("mcp-router-tray.exe"),
-    );
+    let router = folder.join("mcp-router.exe");
 
     install();
     assert!(is_listed());
-    let old_app = home.start_engine(home.command(&app).arg("--hidden"));
+    // The app that a host launches outlives that host.
+    let mut first = home.launch(home.command(&router).arg("--launch-app"), Client::new());
+    wait_until("the app serves", || {
+        procfs::pipe_address(home.path()).is_some()
+    });
+    first.close();
+    assert!(first.process.wait().success());
     let mut host = home.launch(&mut home.command(&router), Client::new());
     let old_server = whoami(&host, "notes")["pid"].take();
     assert_eq!(home.run(&["status", "--json"]).json()["running"], true);
     assert!(std::fs::write(&router, "").is_err(), "it is not locked");
 
     install();
-    assert!(!old_app.is_running());
+    wait_until("the old app's server has ended", || {
+        !procfs::is_alive(old_server.as_u64().unwrap().try_into().unwrap())
+    });
     assert!(
         std::fs::File::options().append(true).open(&router).is_ok(),
         "it is the old file"

@@ -70,6 +70,7 @@ fn they_end_when_they_leave_the_file() {
 
 #[test]
 fn arguments_stay_text_directly_and_through_a_cmd_launcher() {
+    // No `%`: Wine's cmd does not follow the way in which Rust escapes it.
     let args = json!([
         "two words",
         "",

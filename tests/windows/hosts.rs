@@ -84,6 +84,28 @@ fn the_installed_hook_names_a_tool() {
 }
 
 #[test]
+fn doctor_reads_back_the_hook_of_each_host() {
+    for (id, folder) in [
+        ("claude-code", ".claude"),
+        ("codex", ".codex"),
+        ("cursor", ".cursor"),
+        ("gemini-cli", ".gemini"),
+    ] {
+        let home = Home::new();
+        home.make_folder(folder);
+        home.write(".claude.json", "{}");
+        home.run(&["connect", id, "--hook"]).success();
+        let _engine = home.serve();
+        let report = home.run(&["doctor"]).stdout;
+        let hook = report.lines().find(|line| line.contains("prompt hook"));
+        assert!(
+            hook.is_some_and(|it| it.ends_with("installed")),
+            "{id}: {report}"
+        );
+    }
+}
+
+#[test]
 fn a_project_is_the_same_folder_however_a_host_spells_it() {
     let home = Home::new();
     let shop = home.make_folder("My Shop");

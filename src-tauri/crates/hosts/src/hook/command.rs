@@ -5,6 +5,9 @@ use serde_json::{Map, Value, json};
 use crate::connection::PROGRAM;
 use crate::table::OnWindows;
 
+/// PowerShell counts curly ones as single quotes too.
+const SINGLE_QUOTES: &str = "'‘’‚‛";
+
 pub(super) struct Command {
     pub program: String,
     pub host_id: &'static str,
@@ -70,6 +73,22 @@ impl Command {
     }
 }
 
+/// The program and the arguments of an installed entry.
+pub(super) fn words(entry: &Value, is_windows: bool) -> Option<Vec<String>> {
+    if entry["args"].is_array() {
+        return Some(crate::connection::words(entry));
+    }
+    let mut line = entry["command"]
+        .as_str()?
+        .trim_start_matches("& ")
+        .to_owned();
+    // PowerShell's doubled quotes, as sh would write them.
+    for quote in SINGLE_QUOTES.chars().filter(|_| is_windows) {
+        line = line.replace(&format!("{quote}{quote}"), &format!(r"'\{quote}'"));
+    }
+    shlex::split(&line)
+}
+
 fn for_sh(path: &str) -> String {
     shlex::try_quote(path).unwrap_or_default().into_owned()
 }
@@ -78,11 +97,11 @@ fn for_cmd(path: &str) -> String {
     plain_on_windows(path).unwrap_or_else(|path| format!("\"{path}\""))
 }
 
-/// Within single quotes nothing is expanded. PowerShell counts curly ones as quotes too.
+/// Within single quotes nothing is expanded.
 fn for_powershell(path: &str) -> String {
     plain_on_windows(path).unwrap_or_else(|path| {
         let doubled = |path: String, quote: char| path.replace(quote, &format!("{quote}{quote}"));
-        format!("'{}'", "'‘’‚‛".chars().fold(path, doubled))
+        format!("'{}'", SINGLE_QUOTES.chars().fold(path, doubled))
     })
 }
 
@@ -109,6 +128,8 @@ mod tests {
         let hook = Host::with_id(id).unwrap().hook.as_ref().unwrap();
         let entry = command.members(hook.on_windows, true).into();
         assert!(command.is_in(&entry), "{entry}");
+        let read = words(&entry, true).unwrap().join("|").replace('/', r"\");
+        assert_eq!(read, [program, "hook", id, "-c", config].join("|"));
         entry
     }
 
@@ -134,6 +155,10 @@ mod tests {
         assert_eq!(
             on_windows("codex", r"C:\r.exe", r"C:\r.json")["commandWindows"],
             "C:/r.exe hook codex -c C:/r.json"
+        );
+        assert_eq!(
+            on_windows("cursor", r"C:\r.exe", r"C:\O’Neil\r.json")["command"],
+            "C:/r.exe hook cursor -c 'C:/O’’Neil/r.json'"
         );
     }
 }

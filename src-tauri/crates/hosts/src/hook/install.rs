@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::command::Command;
+use super::command::{Command, words};
 use super::trust;
 use crate::file::{HostFile, locate, steps};
 use crate::table::{Hook, HookFormat};
@@ -44,11 +44,7 @@ impl Hosts {
     pub fn hook_fault(&self, host: &Host) -> Option<&'static str> {
         let (hook, file) = self.open_hooks(host).ok()?;
         let entry = file.get(&steps(&self.own_hook(host, hook, &file)?))?;
-        let words = match entry["args"].is_array() {
-            true => crate::connection::words(entry),
-            false => shlex::split(entry["command"].as_str()?.trim_start_matches("& "))?,
-        };
-        match self.connection_of(&words) {
+        match self.connection_of(&words(entry, cfg!(windows))?) {
             Connection::Moved => Some("names a program that is no longer there"),
             Connection::OtherConfig => Some("names another router.json"),
             _ => None,
