@@ -17,8 +17,7 @@ impl Edit {
         }
     }
 
-    /// Adds or replaces a profile, and writes only the keys that it uses. To add to one, see
-    /// [`Profile::merged_with`].
+    /// Adds or replaces a profile, and writes only the keys that it uses.
     pub fn set_profile(name: &str, profile: &Profile) -> Self {
         Self::SetSetting {
             path: vec!["profiles".to_owned(), name.to_owned()],

@@ -54,10 +54,6 @@ pub(crate) fn list_allows(list: &[String], name: &str) -> bool {
     last.is_some_and(|(allows, _)| allows)
 }
 
-fn is_exception(entry: &str) -> bool {
-    entry.trim().starts_with('!')
-}
-
 impl Profile {
     /// Whether `backends` leaves the server of this name.
     pub fn allows_backend(&self, name: &str) -> bool {
@@ -73,51 +69,6 @@ impl Profile {
         let names_it = |client| self.hosts.iter().any(|host| names_host(host, client));
         self.hosts.is_empty() || client_name.is_some_and(names_it)
     }
-
-    /// One profile that narrows exactly as both do. `None` if they apply in different places, or
-    /// if an exception of one could lift a limit of the other; they must then stay two.
-    pub fn merged_with(&self, other: &Self) -> Option<Self> {
-        if (&self.hosts, &self.workspaces) != (&other.hosts, &other.workspaces) {
-            return None;
-        }
-        let backends = match (&self.backends, &other.backends) {
-            (Some(own), Some(others)) if own != others => {
-                Some(without_excepted(own, others).or_else(|| without_excepted(others, own))?)
-            }
-            (own, others) => own.clone().or_else(|| others.clone()),
-        };
-        Some(Self {
-            backends,
-            disabled_tools: either(&self.disabled_tools, &other.disabled_tools)?,
-            confirm_tools: either(&self.confirm_tools, &other.confirm_tools)?,
-            read_only: self.read_only || other.read_only,
-            hosts: self.hosts.clone(),
-            workspaces: self.workspaces.clone(),
-        })
-    }
-}
-
-/// `list`, less what `all_but` leaves out, if that is `*` followed by exceptions alone.
-fn without_excepted(list: &[String], all_but: &[String]) -> Option<Vec<String>> {
-    let (first, exceptions) = all_but.split_first()?;
-    (first.trim() == "*" && exceptions.iter().all(|entry| is_exception(entry)))
-        .then(|| followed_by(list, exceptions))
-}
-
-/// A list that covers what either covers. The one without exceptions has the last word.
-fn either(one: &ToolPatterns, other: &ToolPatterns) -> Option<ToolPatterns> {
-    let (one, other) = (one.as_slice(), other.as_slice());
-    let is_plain = |list: &[String]| !list.iter().any(|entry| is_exception(entry));
-    let (first, last) = [(one, other), (other, one)]
-        .into_iter()
-        .find(|(first, last)| is_plain(last) || first == last)?;
-    Some(followed_by(first, last).into_iter().collect())
-}
-
-/// Of an entry that both have, only the later can ever decide.
-fn followed_by(first: &[String], last: &[String]) -> Vec<String> {
-    let kept = first.iter().filter(|entry| !last.contains(entry));
-    kept.chain(last).cloned().collect()
 }
 
 /// A profile was asked for that router.json does not have. That never means "no limits".

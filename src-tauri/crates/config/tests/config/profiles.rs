@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use mcp_router_config::*;
-use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::{Scratch, seeded, settings};
+use crate::{Scratch, settings};
 
 fn profile(keys: Value) -> Profile {
     settings(json!({"profiles": {"p": keys}})).profiles()["p"].clone()
@@ -194,44 +193,4 @@ fn the_active_profile_cannot_be_removed() {
     let scratch = Scratch::with(r#"{"profiles": {"p": {}}, "activeProfile": "p"}"#);
     let refusal = scratch.file.edit(&[Edit::remove_profile("p")]).unwrap_err();
     assert_eq!(refusal.code(), "config_invalid");
-}
-
-#[test]
-fn the_limits_of_two_servers_merge_into_one_profile() {
-    let one = profile(
-        json!({"hosts": "codex", "backends": ["*", "!a"], "disabledTools": ["c__*", "!c__get"]}),
-    );
-    let other =
-        profile(json!({"hosts": "codex", "backends": ["*", "!b"], "disabledTools": ["d__put"]}));
-    let both = json!({"hosts": "codex", "backends": ["*", "!a", "!b"], "disabledTools": ["c__*", "!c__get", "d__put"]});
-    assert_eq!(one.merged_with(&other), Some(profile(both)));
-    assert_eq!(one.merged_with(&profile(json!({"hosts": "cursor"}))), None);
-}
-
-fn any_profile() -> impl Strategy<Value = Profile> {
-    let list = |entry: &'static str| prop::collection::vec(entry, 0..4);
-    (
-        prop::option::of(list(r"\*|!?[ab]")),
-        list(r"!?[ab*]__[xy*]"),
-    )
-        .prop_map(|(backends, tools)| {
-            profile(json!({"backends": backends, "disabledTools": tools}))
-        })
-}
-
-proptest! {
-    #![proptest_config(seeded(400))]
-
-    #[test]
-    fn a_merged_profile_narrows_exactly_as_both_do(one in any_profile(), other in any_profile()) {
-        let merged = one.merged_with(&other);
-        for (merged, server) in merged.iter().flat_map(|it| [(it, "a"), (it, "b")]) {
-            let allows = |it: &Profile| it.allows_backend(server);
-            prop_assert_eq!(allows(merged), allows(&one) && allows(&other));
-            for tool in ["x", "y"] {
-                let hides = |it: &Profile| it.disabled_tools.matches_named(server, tool);
-                prop_assert_eq!(hides(merged), hides(&one) || hides(&other));
-            }
-        }
-    }
 }
