@@ -33,18 +33,10 @@ impl Edit {
         }
     }
 
-    pub fn set_confirm_writes(backend: &str, on: bool) -> Self {
-        Self::switch_key(backend, "confirmWrites", on)
-    }
-
     pub fn set_in_workspace(backend: &str, on: bool) -> Self {
-        Self::switch_key(backend, "inWorkspace", on)
-    }
-
-    fn switch_key(backend: &str, key: &str, on: bool) -> Self {
         Self::SetBackendKey {
             name: backend.to_owned(),
-            key: key.to_owned(),
+            key: "inWorkspace".to_owned(),
             value: on.then_some(true).into(),
         }
     }

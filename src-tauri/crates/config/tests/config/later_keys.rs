@@ -166,20 +166,18 @@ fn edits_set_and_clear_the_later_keys() {
     let edits = [
         Edit::set_listing("codex", Some(ListingMode::Auto)),
         Edit::set_profile("none", &profile),
-        Edit::set_confirm_writes("a", true),
         Edit::set_in_workspace("a", true),
     ];
     scratch.file.edit(&edits).unwrap();
     let read = scratch.file.load_settings().unwrap().settings;
     assert_eq!(read.listing_for("codex"), ListingMode::Auto);
     assert_eq!(read.profiles()["none"], profile);
-    assert!(read.entries()[0].confirm_writes() && read.entries()[0].in_workspace());
+    assert!(read.entries()[0].in_workspace());
     assert!(!scratch.text().contains("readOnly"));
 
     let edits = [
         Edit::set_listing("codex", None),
         Edit::remove_profile("none"),
-        Edit::set_confirm_writes("a", false),
         Edit::set_in_workspace("a", false),
     ];
     scratch.file.edit(&edits).unwrap();
