@@ -42,12 +42,11 @@ pub use parse::{Loaded, LoadedSettings, MAX_BACKENDS, parse};
 pub use patterns::ToolPatterns;
 pub use plugins::{PluginChoice, RateLimits};
 pub use profile::{Profile, UnknownProfile};
-pub use profile_checks::MAX_PROFILES;
 pub use sandbox::Sandbox;
 pub use secret_store::SecretStore;
 pub use settings::Settings;
 pub use switched_off::SwitchedOff;
-pub use trust::{ChangePolicy, MIN_RESULT_LIMIT};
+pub use trust::ChangePolicy;
 pub use written::{APPROVAL_KEYS, canonical_entry};
 
 pub(crate) use decode::drop_nulls;

@@ -9,7 +9,7 @@ use super::host_names::misspelt_host;
 use super::settings::LaterSettings;
 use crate::{Entry, EntryError, UnknownProfile};
 
-pub const MAX_PROFILES: usize = 1000;
+const MAX_PROFILES: usize = 1000;
 /// Each is compared with every server's name.
 const MAX_NAMES_COMPARED: usize = 200;
 

@@ -7,7 +7,7 @@ use ts_rs::TS;
 use crate::EntryError;
 
 /// A smaller answer would have no room for text beside its note.
-pub const MIN_RESULT_LIMIT: u32 = 500;
+const MIN_RESULT_LIMIT: u32 = 500;
 
 /// What happens when a server changes a tool, or adds one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
