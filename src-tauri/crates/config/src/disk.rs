@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
+
 use crate::file_write::FileWrite;
 
 const MAX_SYMLINK_HOPS: usize = 40;
@@ -24,6 +26,11 @@ pub fn read_text(path: &Path, max_bytes: usize) -> io::Result<Option<String>> {
         let message = "it is not UTF-8 text; save it again with the UTF-8 encoding";
         io::Error::new(io::ErrorKind::InvalidData, message)
     })
+}
+
+/// For a file that the router wrote and can do without: a missing or damaged one counts as empty.
+pub fn read_json_or_default<T: DeserializeOwned + Default>(path: &Path) -> T {
+    serde_json::from_slice(&fs::read(path).unwrap_or_default()).unwrap_or_default()
 }
 
 /// Replaces the file in one step, creating its folder if need be.

@@ -21,7 +21,9 @@ mod secrets;
 mod transaction;
 mod visible;
 
-pub use disk::{lock_file, read_text, remove_drafts, remove_file, write_atomically};
+pub use disk::{
+    lock_file, read_json_or_default, read_text, remove_drafts, remove_file, write_atomically,
+};
 pub use edit::{
     Edit, EditError, Editing, EntryForm, Feature, ForeignVariable, KnownTools, LoadedEntry,
     NewEntry, PlainToken, ProfileForm, ServerChange, ServerChanges, ToolForm, ToolMark,

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{PROJECT_FILE, read_file};
 use crate::model::digest;
-use crate::{ConfigError, EditError, EntryError, Paths, lock_file, write_atomically};
+use crate::{
+    ConfigError, EditError, EntryError, Paths, lock_file, read_json_or_default, write_atomically,
+};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -32,8 +34,7 @@ impl Allowances {
 
     /// A missing or damaged file allows nothing.
     pub fn read(paths: &Paths) -> Self {
-        let bytes = std::fs::read(Self::file(paths)).unwrap_or_default();
-        serde_json::from_slice(&bytes).unwrap_or_default()
+        read_json_or_default(&Self::file(paths))
     }
 
     /// The folders that the user has allowed or denied.

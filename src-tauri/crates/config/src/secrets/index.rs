@@ -7,12 +7,11 @@ use std::io;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::{lock_file, write_atomically};
+use crate::{lock_file, read_json_or_default, write_atomically};
 
 /// Each name with a stamp of when it was set. A missing or damaged file lists nothing.
 pub(super) fn read(path: &Path) -> BTreeMap<String, String> {
-    let bytes = std::fs::read(path).unwrap_or_default();
-    serde_json::from_slice(&bytes).unwrap_or_default()
+    read_json_or_default(path)
 }
 
 pub(super) fn record(path: &Path, name: &str, present: bool) -> io::Result<()> {

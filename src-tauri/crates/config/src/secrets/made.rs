@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 
-use crate::{Paths, lock_file, write_atomically};
+use crate::{Paths, lock_file, read_json_or_default, write_atomically};
 
 /// An object and not a list, so that undoing one edit merges with later ones.
 type Names = BTreeMap<String, bool>;
@@ -14,7 +14,7 @@ fn file(paths: &Paths) -> PathBuf {
 }
 
 fn read(paths: &Paths) -> Names {
-    serde_json::from_slice(&std::fs::read(file(paths)).unwrap_or_default()).unwrap_or_default()
+    read_json_or_default(&file(paths))
 }
 
 pub(super) fn contains(paths: &Paths, name: &str) -> bool {

@@ -4,12 +4,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use mcp_router_config::{
     Allowances, ChangePolicy, ConfigError, Paths, Redactor, ServerChanges, Settings, jsonc,
-    lock_file, remove_file, write_atomically,
+    lock_file, read_json_or_default, remove_file, write_atomically,
 };
 use serde_json::Value;
 
@@ -52,7 +52,7 @@ impl ToolChanges {
             (records.servers.iter()).filter(|(_, it)| it.project.as_ref().is_some_and(is_allowed));
         let mut changes = Vec::new();
         for (server, record) in own.chain(of_projects).filter(|it| !it.1.waiting.is_empty()) {
-            let texts = read_texts(&self.texts_of(record));
+            let texts: Texts = read_json_or_default(&self.texts_of(record));
             changes.extend(record.waiting.iter().map(|(tool, digest)| {
                 let before = record.accepted.get(tool).and_then(|all| all.last());
                 let [before, after] =
@@ -154,7 +154,7 @@ impl ToolChanges {
             .filter(|it| it.texts == record.texts);
         let wanted: BTreeSet<_> = sharing.flat_map(|it| it.digests()).collect();
         let path = self.texts_of(record);
-        let mut texts = read_texts(&path);
+        let mut texts: Texts = read_json_or_default(&path);
         for (_, digest, definition) in &seen.items {
             texts.entry(*digest).or_insert_with(|| {
                 let mut meaning =
@@ -184,8 +184,4 @@ impl ToolChanges {
             .and_then(|()| write_atomically(&path, serde_json::to_vec(&records)?));
         written.map(|()| records).map_err(unwritable)
     }
-}
-
-fn read_texts(path: &Path) -> Texts {
-    serde_json::from_slice(&std::fs::read(path).unwrap_or_default()).unwrap_or_default()
 }

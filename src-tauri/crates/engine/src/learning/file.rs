@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use jiff::Timestamp;
-use mcp_router_config::{ConfigError, lock_file, write_atomically};
+use mcp_router_config::{ConfigError, lock_file, read_json_or_default, write_atomically};
 use serde::{Deserialize, Serialize};
 
 use super::Learned;
@@ -63,6 +63,6 @@ impl LessonFile {
 
     /// Lessons come again by use, so a damaged file counts as empty.
     fn read(&self) -> Stored {
-        serde_json::from_slice(&std::fs::read(&self.path).unwrap_or_default()).unwrap_or_default()
+        read_json_or_default(&self.path)
     }
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mcp_router_config::{
-    ConfigError, EditError, ServerChanges, lock_file, remove_file, undone_by, write_atomically,
+    ConfigError, EditError, ServerChanges, lock_file, read_json_or_default, remove_file, undone_by,
+    write_atomically,
 };
 use serde::{Deserialize, Serialize};
 
@@ -70,9 +71,7 @@ impl UseCounts {
     }
 
     pub(super) fn read(&self) -> Tallies {
-        let bytes = std::fs::read(&self.path).unwrap_or_default();
-        let stored: Stored = serde_json::from_slice(&bytes).unwrap_or_default();
-        stored.tools
+        read_json_or_default::<Stored>(&self.path).tools
     }
 
     /// Gives the counts as they are afterwards. Without any, there is no file.

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mcp_router_config::write_atomically;
-use serde::de::DeserializeOwned;
+use mcp_router_config::{read_json_or_default, write_atomically};
 use serde::{Deserialize, Serialize};
 
 use super::profiles::ProfileEdits;
@@ -32,7 +31,7 @@ pub(super) struct Carried {
 impl Hosts {
     pub(super) fn carried(&self, host: &Host) -> Carried {
         let blank = self.nothing_carried(host);
-        let all: Vec<Carried> = read_record(&self.carried_file());
+        let all: Vec<Carried> = read_json_or_default(&self.carried_file());
         let own = all.into_iter().find(|it| it.is_for_the_same(&blank));
         own.unwrap_or(blank)
     }
@@ -49,7 +48,7 @@ impl Hosts {
         if carried == self.carried(host) {
             return Ok(());
         }
-        let mut all: Vec<Carried> = read_record(&self.carried_file());
+        let mut all: Vec<Carried> = read_json_or_default(&self.carried_file());
         all.retain(|it| !it.is_for_the_same(&carried));
         all.extend(Some(carried).filter(|it| *it != self.nothing_carried(host)));
         write_record(&self.carried_file(), &all)
@@ -80,10 +79,6 @@ impl Carried {
     fn is_for_the_same(&self, other: &Self) -> bool {
         (&self.config_file, &self.host) == (&other.config_file, &other.host)
     }
-}
-
-pub(super) fn read_record<T: DeserializeOwned>(path: &Path) -> Vec<T> {
-    serde_json::from_slice(&std::fs::read(path).unwrap_or_default()).unwrap_or_default()
 }
 
 pub(super) fn write_record<T: Serialize>(path: &Path, items: &[T]) -> Result<(), HostError> {

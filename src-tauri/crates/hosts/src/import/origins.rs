@@ -6,11 +6,13 @@
 use std::path::{Path, PathBuf};
 
 use mcp_router_config::jsonc::for_each_string;
-use mcp_router_config::{Backend, EditError, Entry, EntryError, ServerChanges, Settings};
+use mcp_router_config::{
+    Backend, EditError, Entry, EntryError, ServerChanges, Settings, read_json_or_default,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::carried::{read_record, write_record};
+use super::carried::write_record;
 use super::sources::Source;
 use crate::connection::real;
 use crate::dialect::to_host;
@@ -236,7 +238,7 @@ impl Hosts {
     }
 
     fn origins(&self) -> Vec<Origin> {
-        read_record(&self.origins_file())
+        read_json_or_default(&self.origins_file())
     }
 
     fn save_origins(&self, origins: &[Origin]) -> Result<(), HostError> {
