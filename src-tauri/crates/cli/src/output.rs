@@ -38,6 +38,11 @@ pub fn printable(text: &str) -> String {
     )
 }
 
+/// Such as "1 tool" or "2 tools".
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 /// A command line that can be pasted into a shell.
 pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     shlex::try_join(words).unwrap_or_default()

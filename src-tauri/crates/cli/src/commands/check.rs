@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::output::{self, line};
+use crate::output::{self, counted, line};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -88,8 +88,7 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
         match servers.len() {
             _ if errors > 0 => {}
             0 => line!("{file} has no servers yet."),
-            1 => line!("{file} is usable, with 1 server."),
-            count => line!("{file} is usable, with {count} servers."),
+            count => line!("{file} is usable, with {}.", counted(count, "server")),
         }
     }
     match errors {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::context::Context;
 use crate::control::Control;
 use crate::failure::Failure;
-use crate::output::{self, line};
+use crate::output::{self, counted, line};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -163,7 +163,7 @@ fn print(
     output::table(status.backends.iter().map(|backend| {
         let tools = backend
             .tool_count
-            .map(|count| format!("{count} tool{}", if count == 1 { "" } else { "s" }));
+            .map(|count| counted(count as usize, "tool"));
         [
             backend.name.clone(),
             state(backend),

@@ -13,7 +13,7 @@ use serde_json::{Map, json};
 
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::output::line;
+use crate::output::{counted, line};
 
 const USAGE: &str = "\
 mcp-router add NAME [--env K=V]... [--secret K]... -- COMMAND...
@@ -139,8 +139,7 @@ impl Setup<'_> {
 
 fn report(context: &Context, name: &str, outcome: Result<Checked, BackendError>) {
     match outcome {
-        Ok(Checked { tools }) if tools.len() == 1 => line!("It works, and has 1 tool."),
-        Ok(Checked { tools }) => line!("It works, and has {} tools.", tools.len()),
+        Ok(Checked { tools }) => line!("It works, and has {}.", counted(tools.len(), "tool")),
         Err(error) if error.needs_sign_in => line!(
             "It needs sign-in: {}",
             context.command_line(&["login", name])

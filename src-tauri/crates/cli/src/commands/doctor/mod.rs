@@ -14,7 +14,7 @@ use serde_json::json;
 use crate::context::Context;
 use crate::control::Control;
 use crate::failure::Failure;
-use crate::output::{self, line};
+use crate::output::{self, counted, line};
 use finding::{Finding, Verdict};
 
 #[derive(clap::Args)]
@@ -42,8 +42,7 @@ pub async fn run(context: &Context, args: Args) -> Result<(), Failure> {
     match problems {
         0 if args.json => {}
         0 => line!("No problems."),
-        1 => return Err(Failure::new("found 1 problem")),
-        count => return Err(Failure::new(format!("found {count} problems"))),
+        count => return Err(Failure::new(format!("found {}", counted(count, "problem")))),
     }
     Ok(())
 }

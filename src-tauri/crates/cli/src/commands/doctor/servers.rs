@@ -9,6 +9,7 @@ use super::finding::{Area, Finding, edit_command};
 use super::{runners, secrets};
 use crate::context::Context;
 use crate::control::Control;
+use crate::output::counted;
 
 const AT_ONCE: usize = 8;
 
@@ -53,8 +54,7 @@ async fn start(control: &Control<'_>, entry: &Entry) -> Result<Checked, BackendE
 pub fn judge(context: &Context, start: &Start, store_fix: Option<&str>) -> Finding {
     let name = &start.entry.name;
     match &start.outcome {
-        Ok(Checked { tools }) if tools.len() == 1 => Area::Servers.ok(name, "1 tool"),
-        Ok(Checked { tools }) => Area::Servers.ok(name, format!("{} tools", tools.len())),
+        Ok(Checked { tools }) => Area::Servers.ok(name, counted(tools.len(), "tool")),
         Err(error) => Area::Servers.error(name, error, mend(context, start, error, store_fix)),
     }
 }
