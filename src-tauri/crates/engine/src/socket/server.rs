@@ -14,6 +14,7 @@ use crate::wire::{Json, Link, Message, RpcError, json};
 
 /// A socket whose engine is still being set up. Hosts are let in, and their requests wait.
 #[must_use]
+#[non_exhaustive]
 pub struct Listening {
     engine: watch::Sender<Option<Arc<Control>>>,
     accepting: AbortOnDropHandle<()>,
