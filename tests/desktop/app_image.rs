@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
-use mcp_router_testkit::{Client, Home, Mock, Value, binary, json, procfs, wait_for};
+use mcp_router_testkit::{Client, Home, Mock, binary, json, procfs, wait_for};
 
 use crate::rig::Desktop;
 
@@ -49,7 +49,7 @@ fn a_host_outlasts_the_mount_and_the_images_move() {
     app.terminate();
     unmount(&home);
 
-    let file: Value = serde_json::from_str(&home.read(".cursor/mcp.json")).unwrap();
+    let file = home.read_json(".cursor/mcp.json");
     let entry = &file["mcpServers"]["router"];
     let launch_host = || {
         let args: Vec<String> = serde_json::from_value(entry["args"].clone()).unwrap();

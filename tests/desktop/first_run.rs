@@ -49,7 +49,7 @@ fn one_click_moves_cursors_servers_behind_the_router_and_their_token_to_the_keyr
     window.click("Done");
     window.sees("2 of 2 servers on");
 
-    let cursor: Value = serde_json::from_str(&home.read(CURSOR)).unwrap();
+    let cursor = home.read_json(CURSOR);
     let left: Vec<_> = cursor["mcpServers"].as_object().unwrap().keys().collect();
     assert_eq!(left, ["private", "broken", "router"]);
     assert_eq!(

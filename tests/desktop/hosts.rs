@@ -1,6 +1,6 @@
 //! The hosts page: repairing an entry, importing, and putting servers back.
 
-use mcp_router_testkit::{Client, Home, Mock, Value, binary, json};
+use mcp_router_testkit::{Client, Home, Mock, binary, json};
 
 use crate::rig::Desktop;
 
@@ -16,8 +16,7 @@ fn a_host_is_repaired_imported_from_and_disconnected() {
         CURSOR,
         json!({"mcpServers": {"notes": notes, "router": moved}}).to_string(),
     );
-    let servers =
-        || serde_json::from_str::<Value>(&home.read(CURSOR)).unwrap()["mcpServers"].take();
+    let servers = || home.read_json(CURSOR)["mcpServers"].take();
     let desktop = Desktop::new(&home);
     let (_app, window) = desktop.open();
 
@@ -122,7 +121,7 @@ fn rules_are_previewed_and_those_of_an_earlier_import_are_mended() {
 #[test]
 fn a_server_that_is_added_to_a_connected_host_is_offered_at_once() {
     let home = Home::new();
-    let file = || serde_json::from_str::<Value>(&home.read(CURSOR)).unwrap();
+    let file = || home.read_json(CURSOR);
     let add = |name: &str| {
         let (entry, mut file) = (home.entry(Mock::new(name)), file());
         file["mcpServers"][name] = json!({"command": entry["command"], "args": entry["args"]});

@@ -1,6 +1,6 @@
 //! The tray menu, clicked as a panel clicks it.
 
-use mcp_router_testkit::{Client, Home, Mock, Value, json, npm_server, strings, wait_until};
+use mcp_router_testkit::{Client, Home, Mock, json, npm_server, strings, wait_until};
 
 use crate::rig::Desktop;
 
@@ -17,7 +17,7 @@ fn the_whole_way_from_connect_to_a_click_in_the_tray() {
     tray.sees("everything: R");
     tray.sees("memory: Running");
 
-    let file: Value = serde_json::from_str(&home.read(".cursor/mcp.json")).unwrap();
+    let file = home.read_json(".cursor/mcp.json");
     let entry = file["mcpServers"]["router"].clone();
     let cursor = home.sdk_to(entry, Client::new().name("cursor-vscode"));
     let found = cursor.call("find_tools", json!({"query": "sum of two numbers"}));

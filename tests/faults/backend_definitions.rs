@@ -250,7 +250,7 @@ fn a_list_that_was_cached_without_repairs_is_not_used() {
     cached.retain(|file| {
         file.parent().unwrap().ends_with("lists") && home.read(file).contains("shelves")
     });
-    let mut stored: Value = serde_json::from_str(&home.read(&cached[0])).unwrap();
+    let mut stored = home.read_json(&cached[0]);
     // The first release's stamp was its version and the entry's fingerprint.
     let fingerprint = stored["stamp"]
         .as_str()

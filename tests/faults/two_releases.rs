@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use mcp_router_testkit::{Client, Home, Host, Mock, Value, binary, json, wait_for};
+use mcp_router_testkit::{Client, Home, Host, Mock, binary, json, wait_for};
 
 use crate::bystander::{assert_unharmed, home_with};
 
@@ -22,13 +22,9 @@ fn install(home: &Home, program: &Path) -> PathBuf {
     place
 }
 
-fn stored(home: &Home, file: &str) -> Value {
-    serde_json::from_str(&home.read(file)).unwrap()
-}
-
 /// Launches what Cursor's file names.
 pub fn cursor(home: &Home) -> Host {
-    let entry = &stored(home, ".cursor/mcp.json")["mcpServers"]["router"];
+    let entry = &home.read_json(".cursor/mcp.json")["mcpServers"]["router"];
     let args: Vec<String> = serde_json::from_value(entry["args"].clone()).unwrap();
     let mut shim = home.command(entry["command"].as_str().unwrap());
     home.launch(shim.args(args), Client::new())
@@ -36,7 +32,7 @@ pub fn cursor(home: &Home) -> Host {
 
 /// Repeats with a new prompt each time, because on a slow machine the hook rightly gives up.
 fn assert_hook_works(home: &Home) {
-    let hooks = stored(home, ".cursor/hooks.json");
+    let hooks = home.read_json(".cursor/hooks.json");
     let line = hooks["hooks"]["beforeSubmitPrompt"][0]["command"]
         .as_str()
         .unwrap();

@@ -100,7 +100,7 @@ fn the_installed_hook_runs_in_a_shell_and_goes_with_a_disconnect() {
     let home = Home::new();
     home.run(&["connect", "cursor", "--hook", "-c", "it's $mine.json"])
         .success();
-    let hooks: Value = serde_json::from_str(&home.read(".cursor/hooks.json")).unwrap();
+    let hooks = home.read_json(".cursor/hooks.json");
     let command = hooks["hooks"]["beforeSubmitPrompt"][0]["command"]
         .as_str()
         .unwrap();

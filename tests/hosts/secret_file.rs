@@ -60,7 +60,7 @@ fn an_import_moves_a_token_into_a_file_that_age_opens() {
         assert!(home.files_containing(hidden).is_empty(), "{hidden}");
     }
     age(&home, &format!("-d -o plain.json {FILE}")).success();
-    let plain: Value = serde_json::from_str(&home.read("plain.json")).unwrap();
+    let plain = home.read_json("plain.json");
     assert_eq!(plain, json!({"hub.HUB_TOKEN": TOKEN}));
 
     home.run(&["remove", "hub"]).success();

@@ -1,6 +1,6 @@
 //! Today's program opens each file that the release wrote, and loses nothing of it.
 
-use mcp_router_testkit::{CLASSIC, Client, Value, binary, json, wait_for, wait_until};
+use mcp_router_testkit::{CLASSIC, Client, Value, binary, json, json_lines, wait_for, wait_until};
 
 use crate::http::client;
 use crate::stored::Stored;
@@ -29,10 +29,6 @@ const HOOK_FILES: [(&str, &str); 2] = [
         "/hooks/UserPromptSubmit/0/hooks/0/command",
     ),
 ];
-
-fn json_lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| line.parse().unwrap()).collect()
-}
 
 /// A later version may add members.
 #[track_caller]

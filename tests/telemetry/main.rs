@@ -12,7 +12,7 @@ mod plugin_rules;
 mod privacy;
 mod router_model;
 
-use mcp_router_testkit::{Home, Mock, Value, json, tool, wait_for};
+use mcp_router_testkit::{Home, Mock, Value, json, json_lines, tool, wait_for};
 
 const DEPLOY: &str = "deploy the site to vercel";
 
@@ -34,10 +34,6 @@ fn vercel() -> Mock {
         tool("deploy", "Deploy a site to production."),
         tool("list_domains", "List the domains of a project."),
     ])
-}
-
-fn json_lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| line.parse().unwrap()).collect()
 }
 
 /// What `telemetry --json` prints now.

@@ -19,7 +19,7 @@ impl Home {
     /// router.json as it is now. It must be plain JSON.
     #[track_caller]
     pub fn config(&self) -> Value {
-        serde_json::from_str(&self.read(self.config_path())).unwrap()
+        self.read_json(self.config_path())
     }
 
     /// Replaces router.json in one step. The encoder is off unless `semanticThreshold` is given.

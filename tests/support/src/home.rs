@@ -8,7 +8,7 @@ use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::process::read_lossy;
@@ -74,6 +74,11 @@ impl Home {
     #[track_caller]
     pub fn read(&self, relative: impl AsRef<Path>) -> String {
         fs::read_to_string(self.path().join(relative)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn read_json(&self, relative: impl AsRef<Path>) -> Value {
+        serde_json::from_str(&self.read(relative)).unwrap()
     }
 
     /// Adds a variable to the environment of everything started from now on.

@@ -36,7 +36,7 @@ pub use npm::{HttpServer, Sdk, node_module, npm_server};
 pub use peer::Pending;
 pub use process::{Output, Process, binary, free_port};
 pub use registry::{MockRegistry, RegistryFault};
-pub use reply::{Reply, strings};
+pub use reply::{Reply, json_lines, strings};
 #[cfg(unix)]
 pub use rustix::process::Signal;
 pub use serde_json::{Value, json};

@@ -65,6 +65,11 @@ pub fn strings(list: &Value, key: &str) -> Vec<String> {
         .collect()
 }
 
+/// The JSON on each line.
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| line.parse().unwrap()).collect()
+}
+
 #[track_caller]
 fn text_of(result: &Value) -> String {
     strings(&result["content"], "text").join("\n")
