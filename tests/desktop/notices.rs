@@ -1,6 +1,6 @@
 //! The desktop notice for a server that keeps failing.
 
-use mcp_router_testkit::{Client, Home, Mock, Quirk, json, wait_until};
+use mcp_router_testkit::{Home, Mock, Quirk, json, wait_until};
 
 use crate::rig::Desktop;
 
@@ -19,7 +19,7 @@ fn a_projects_failing_server_raises_one_notice_which_opens_its_page() {
 
     let mut host = None;
     let (_app, window) = desktop.open_by(&mut desktop.app(&["--hidden"]), || {
-        let host = host.insert(home.host_as(Client::new().workspace(&shop)));
+        let host = host.insert(home.host_in(&shop));
         host.call_until_ok("notes__echo", json!({}));
         assert!(!host.call("notes__crash", json!({})).is_ok());
         wait_until("a click on the notice opens the window", || {

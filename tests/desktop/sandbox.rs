@@ -1,6 +1,6 @@
 //! One switch in a server's form confines it to the workspace.
 
-use mcp_router_testkit::{Client, Home, Mock, json};
+use mcp_router_testkit::{Home, Mock, json};
 
 use crate::rig::Desktop;
 
@@ -23,7 +23,7 @@ fn the_switch_confines_a_server_to_the_workspace() {
     assert_eq!(home.config()["backends"][0]["sandbox"], sandbox);
 
     // The mock keeps its files there.
-    let host = home.host_as(Client::new().workspace(&home.make_folder("mocks")));
+    let host = home.host_in(&home.make_folder("mocks"));
     host.call_until_ok("notes__run", json!({"script": "touch ~/mocks/made"}));
     let reading = host.call("notes__run", json!({"script": "cat ~/diary.txt"}));
     assert!(reading.failure().contains("sandbox may be the cause"));

@@ -3,7 +3,7 @@
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 
-use mcp_router_testkit::{Client, Home, Process, json, node_module, wait_until};
+use mcp_router_testkit::{Home, Process, json, node_module, wait_until};
 
 use crate::rig::Desktop;
 
@@ -87,7 +87,7 @@ fn a_notice_leads_to_signing_in_to_a_projects_server() {
 
     let mut host = None;
     let (app, window) = desktop.open_by(&mut desktop.app(&["--hidden"]), || {
-        (host.insert(home.host_as(Client::new().workspace(&shop)))).tools();
+        (host.insert(home.host_in(&shop))).tools();
         wait_until("a click on the notice opens the window", || {
             notices.click_latest();
             desktop.has_window()

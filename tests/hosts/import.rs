@@ -232,10 +232,7 @@ fn a_projects_server_is_seen_from_that_project_alone() {
         &["\"db\" has moved"],
     );
 
-    let call_from = |folder| {
-        home.host_as(Client::new().workspace(folder))
-            .call("db__whoami", json!({}))
-    };
+    let call_from = |folder| home.host_in(folder).call("db__whoami", json!({}));
     assert_eq!(call_from(&shop).structured()["cwd"], json!(shop));
     assert!(!call_from(&blog).is_ok());
 }

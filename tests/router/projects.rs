@@ -24,10 +24,6 @@ fn allow(home: &Home, folder: &Path) -> String {
         .stdout
 }
 
-fn host_in(home: &Home, folder: &Path) -> Host {
-    home.host_as(Client::new().workspace(folder))
-}
-
 fn notes(host: &Host) -> String {
     host.find("anything")["notes"].to_string()
 }
@@ -41,7 +37,7 @@ fn nothing_applies_until_it_is_allowed_and_a_change_waits_again() {
     let mut file = json!({"backends": [db], "disabledTools": ["notes__echo"], "secretStore": {"command": ["x"]}});
     let shop = project(&home, "shop", file.clone());
     let _engine = home.serve();
-    let host = host_in(&home, &shop).settled();
+    let host = home.host_in(&shop).settled();
     let is_in_force = || {
         let [own, users] = ["db__echo", "notes__echo"].map(|it| host.call(it, json!({})).is_ok());
         own && !users
@@ -107,7 +103,7 @@ fn each_workspace_sees_only_its_own_and_an_allowance_is_for_one_path() {
     let mut in_game = home.router(&[]);
     let claude = Client::new().name("claude-code").revision(MODERN);
     let hosts = [
-        host_in(&home, &shop),
+        home.host_in(&shop),
         home.launch(in_game.current_dir(&game), claude),
     ];
     for (host, name) in hosts.iter().zip(["shop", "game"]) {
@@ -118,8 +114,8 @@ fn each_workspace_sees_only_its_own_and_an_allowance_is_for_one_path() {
         );
     }
     for outsider in [
-        host_in(&home, &copy),
-        host_in(&home, &home.make_folder("shop/src")),
+        home.host_in(&copy),
+        home.host_in(&home.make_folder("shop/src")),
         home.host(),
     ] {
         assert!(outsider.found("whoami").is_empty());
@@ -156,7 +152,7 @@ fn it_lifts_no_rule_of_the_users_and_takes_no_name() {
         json!({"backends": servers, "disabledTools": rules}),
     );
     allow(&home, &shop);
-    let host = host_in(&home, &shop).settled();
+    let host = home.host_in(&shop).settled();
 
     for (name, server) in [("hub", "hub"), ("project_hub", "theirs")] {
         let answer = host.call(&format!("{name}__whoami"), json!({}));
@@ -191,11 +187,11 @@ fn its_pins_and_intents_steer_only_its_own_workspace() {
     );
     allow(&home, &shop);
     let _engine = home.serve();
-    let [inside, outside] = [host_in(&home, &shop), home.host()].map(Host::settled);
+    let [inside, outside] = [home.host_in(&shop), home.host()].map(Host::settled);
 
     assert!(inside.found("zeppelin")[0].starts_with("beta__"));
     assert!(outside.found("zeppelin").is_empty());
-    assert!(host_in(&home, &shop).lists("alpha__tool_29"));
+    assert!(home.host_in(&shop).lists("alpha__tool_29"));
     assert!(!home.host().lists("alpha__tool_29"));
 }
 
@@ -204,7 +200,7 @@ fn a_broken_file_is_reported_with_its_line_and_the_users_servers_go_on() {
     let home = Home::new();
     home.add(Mock::new("notes"));
     let shop = home.make_folder("shop");
-    let host = host_in(&home, &shop).settled();
+    let host = home.host_in(&shop).settled();
 
     home.write(shop.join(FILE), "{\n  \"disabledTools\": 7\n}");
 

@@ -1,6 +1,6 @@
 //! Backends that run once for each folder or connection, or that only some hosts may see.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use mcp_router_testkit::{
     Client, Home, Host, Mock, Quirk, Value, json, roots, strings, wait_until,
@@ -8,10 +8,6 @@ use mcp_router_testkit::{
 
 fn folders(home: &Home) -> [PathBuf; 2] {
     ["work/shop front", "play/game"].map(|name| home.make_folder(name))
-}
-
-fn window(home: &Home, folder: &Path) -> Host {
-    home.host_as(Client::new().workspace(folder))
 }
 
 fn whoami(host: &Host) -> Value {
@@ -57,9 +53,9 @@ fn a_backend_that_names_the_folder_runs_once_for_each_and_ends_with_its_last_win
     let [shop, game] = folders(&home);
     let _engine = home.serve();
     let (first, second, elsewhere) = (
-        window(&home, &shop),
-        window(&home, &shop),
-        window(&home, &game),
+        home.host_in(&shop),
+        home.host_in(&shop),
+        home.host_in(&game),
     );
 
     assert_eq!(whoami(&first)["args"], json!([shop]));
@@ -95,7 +91,7 @@ fn a_window_with_no_folder_is_not_given_anothers() {
     home.add(files().with("args", json!(["${workspaceFolder}"])));
     let [shop, _] = folders(&home);
     let _engine = home.serve();
-    let with_folder = window(&home, &shop);
+    let with_folder = home.host_in(&shop);
     whoami(&with_folder);
 
     let failure = home.host().call("files__whoami", json!({})).failure();
@@ -112,7 +108,7 @@ fn a_window_that_opens_another_folder_moves_to_it() {
     let home = Home::new();
     home.add(files().with("args", json!(["${workspaceFolder}"])));
     let [shop, game] = folders(&home);
-    let host = window(&home, &shop);
+    let host = home.host_in(&shop);
     assert_eq!(whoami(&host)["args"], json!([shop]));
 
     host.set_answer("roots/list", roots(&game));
@@ -128,7 +124,7 @@ fn a_backend_that_asks_for_roots_gets_those_of_one_workspace_only() {
     let home = Home::new();
     home.add(files().quirk(Quirk::AsksForRoots));
     let _engine = home.serve();
-    let windows = folders(&home).map(|folder| (window(&home, &folder), folder));
+    let windows = folders(&home).map(|folder| (home.host_in(&folder), folder));
 
     for (host, folder) in &windows {
         wait_until("its own process has been given its roots", || {
@@ -190,10 +186,10 @@ fn workspaces_limits_where_a_backend_is_seen() {
     let [shop, game] = folders(&home);
     let _engine = home.serve();
 
-    let at_work = window(&home, &shop).settled();
+    let at_work = home.host_in(&shop).settled();
     assert!(at_work.lists("files__whoami") && whoami(&at_work).is_object());
-    assert_hidden(&window(&home, &game));
-    assert_hidden(&window(&home, &home.make_folder("workshop")));
+    assert_hidden(&home.host_in(&game));
+    assert_hidden(&home.host_in(&home.make_folder("workshop")));
     assert_hidden(&home.host());
 }
 
@@ -203,7 +199,7 @@ fn roots_first_asked_for_within_a_call_are_those_of_the_caller() {
     home.add(files());
     let _engine = home.serve();
     let [shop, game] = folders(&home);
-    let (earlier, caller) = (window(&home, &shop), window(&home, &game));
+    let (earlier, caller) = (home.host_in(&shop), home.host_in(&game));
     whoami(&earlier);
 
     let asked = caller.call("files__ask", json!({"method": "roots/list"}));

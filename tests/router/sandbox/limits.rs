@@ -5,7 +5,7 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixListener};
 use std::path::Path;
 
-use mcp_router_testkit::{Client, Mock, Quirk, Signal, json, procfs, wait_until};
+use mcp_router_testkit::{Mock, Quirk, Signal, json, procfs, wait_until};
 
 use super::{HINT, in_each_way, run, shell};
 
@@ -22,7 +22,7 @@ fn it_reaches_its_folders_and_no_other_file_of_the_home() {
         let project = home.make_folder("my \"project\" $x");
         let sandbox = json!({"write": ["${workspaceFolder}"], "read": ["~/manuals"]});
         home.add(shell("boxed", sandbox).with("inWorkspace", json!(true)));
-        let host = home.host_as(Client::new().workspace(&project));
+        let host = home.host_in(&project);
         let run = |script| run(&host, "boxed", script);
 
         run("git init -q && mkdir a && cp ~/manuals/a.txt a && mv a/a.txt b.txt").result();
@@ -137,7 +137,7 @@ fn a_projects_server_is_confined_too() {
     let project = file.parent().unwrap();
     home.run(&["allow", "--yes", project.to_str().unwrap()])
         .success();
-    let host = home.host_as(Client::new().workspace(project));
+    let host = home.host_in(project);
     host.call_until_ok("boxed__run", json!({"script": "touch made"}));
     assert!(project.join("made").exists());
     assert!(

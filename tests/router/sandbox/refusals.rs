@@ -4,7 +4,7 @@ use std::os::unix::fs::symlink;
 
 use mcp_router_engine::Engine;
 use mcp_router_engine::config::{Backend, Entry, Environment, Paths};
-use mcp_router_testkit::{Client, Home, Mock, Value, json, wait_until};
+use mcp_router_testkit::{Home, Mock, Value, json, wait_until};
 
 use super::{HINT, home_with_landlock, run, shell};
 
@@ -73,7 +73,7 @@ fn a_running_server_is_confined_as_soon_as_its_entry_says_so() {
 fn the_home_folder_is_no_workspace_for_it() {
     let home = Home::new();
     home.add(shell("boxed", json!({"write": ["${workspaceFolder}"]})));
-    let host = home.host_as(Client::new().workspace(home.path()));
+    let host = home.host_in(home.path());
     let failure = run(&host, "boxed", "true").failure();
     assert!(failure.contains("whole home folder"), "{failure}");
     assert!(home.starts("boxed").is_empty());

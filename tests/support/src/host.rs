@@ -1,5 +1,6 @@
 //! An MCP host that launches a server over stdio and speaks raw JSON to it, in any revision.
 
+use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
@@ -28,6 +29,12 @@ impl Home {
     #[track_caller]
     pub fn host_as(&self, client: Client) -> Host {
         self.launch(&mut self.router(&[]), client)
+    }
+
+    /// A host that has this folder open.
+    #[track_caller]
+    pub fn host_in(&self, folder: &Path) -> Host {
+        self.host_as(Client::new().workspace(folder))
     }
 
     /// Launches any stdio server and greets it.
