@@ -1,6 +1,6 @@
 //! Servers shaped like a developer's real ones, with more tools than a host is shown.
 
-use mcp_router_testkit::{Home, Host, Mock, tool, wait_until};
+use mcp_router_testkit::{Home, Mock, tool, wait_until};
 
 pub const META_TOOLS: [&str; 3] = ["find_tools", "call_tool", "call_read_tool"];
 pub const TOOLS_EACH: usize = ACTIONS.len() * 4;
@@ -35,14 +35,8 @@ pub fn home_with_servers(count: usize) -> Home {
 
 /// Runs the router once, so that the next one knows every list and has made no query.
 pub fn fill_cache(home: &Home) {
-    quit(home.host().settled());
+    home.host().settled().quit();
     wait_until("the backends end", || home.processes().is_empty());
-}
-
-/// Ends a host the polite way, which lets a private engine save its state.
-pub fn quit(mut host: Host) {
-    host.close();
-    assert!(host.process.wait().success());
 }
 
 pub fn count_of(server: &str, names: &[String]) -> usize {

@@ -2,7 +2,7 @@
 
 use mcp_router_testkit::{Client, Home, Mock, Quirk, json, strings, wait_until};
 
-use crate::catalogue::{TOOLS_EACH, fill_cache, home_with_servers, quit};
+use crate::catalogue::{TOOLS_EACH, fill_cache, home_with_servers};
 
 #[test]
 fn version_help_and_wrong_usage() {
@@ -127,7 +127,7 @@ fn the_debug_log_is_written_only_on_request_and_holds_no_arguments() {
             "wombat-7731"
         );
         assert_eq!(host.strays(), [""; 0]);
-        quit(host);
+        host.quit();
         let logs = home
             .files_containing("notes")
             .into_iter()

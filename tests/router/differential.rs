@@ -3,8 +3,6 @@
 
 use mcp_router_testkit::{Client, Home, Reply, Sdk, Value, json, npm_server, strings, wait_for};
 
-use crate::catalogue::quit;
-
 const PREFIX: &str = "everything__";
 const DOCUMENT: &str = "demo://resource/static/document/features.md";
 
@@ -26,7 +24,7 @@ impl Pair {
             .capability("elicitation", json!({"form": {}, "url": {}}));
         home.configure(json!({"smartRouting": false, "backends": [entry]}));
         // Instructions are given in the greeting, so they must be known before it.
-        quit(home.host().settled());
+        home.host().settled().quit();
         Self {
             direct: home.sdk_to(direct, client.clone()),
             routed: home.sdk(client),

@@ -2,7 +2,7 @@
 
 use mcp_router_testkit::{Client, MODERN, json, stays, wait_until};
 
-use crate::catalogue::{META_TOOLS, TOOLS_EACH, count_of, fill_cache, home_with_servers, quit};
+use crate::catalogue::{META_TOOLS, TOOLS_EACH, count_of, fill_cache, home_with_servers};
 
 const LIST_CHANGED: &str = "notifications/tools/list_changed";
 const TWO_STEPS: &str = "Deploy to Vercel and create Linear issue";
@@ -182,7 +182,7 @@ fn used_tools_are_listed_first_after_a_restart() {
     for _ in 0..3 {
         host.call("stripe__delete_coupon", json!({})).result();
     }
-    quit(host);
+    host.quit();
 
     assert!(home.host().lists("stripe__delete_coupon"));
 }

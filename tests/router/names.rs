@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use mcp_router_testkit::{Home, Host, Mock, json, tool};
 
-use crate::catalogue::{META_TOOLS, quit};
+use crate::catalogue::META_TOOLS;
 
 /// Calls every listed tool of a backend, after checking that any host would take its name.
 fn answers_of_all(host: &Host) -> HashSet<String> {
@@ -60,7 +60,7 @@ fn a_long_name_is_shortened_the_same_way_each_time_and_works_in_full() {
         host.call(&format!("notes__{}", long[1]), json!({})).text(),
         format!("called notes/{}", long[1])
     );
-    quit(host);
+    host.quit();
     assert_eq!(names, home.host().tool_names().into_iter().collect());
 }
 

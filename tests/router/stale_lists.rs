@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use mcp_router_testkit::{Home, Mock, Value, files_under, json, stays, tool, wait_until};
 
-use crate::catalogue::{fill_cache, quit};
+use crate::catalogue::fill_cache;
 
 /// `notes` has gained a tool since its list was cached.
 fn home_with_old_list(prefix: Value) -> Home {
@@ -89,7 +89,7 @@ fn a_list_older_than_a_day_is_renewed_by_any_call_but_not_by_a_launch() {
 
     host.call("other__echo", json!({})).result();
     wait_until("the new tool is listed", || host.lists("notes__publish"));
-    quit(host);
+    host.quit();
     home.host().call("other__echo", json!({})).result();
     stays("the renewed list is young again", || {
         home.starts("notes").len() == 2

@@ -40,12 +40,6 @@ fn passed_on(host: &Host, meta: Value) -> Value {
     reply.text().parse::<Value>().unwrap()["params"]["_meta"].take()
 }
 
-fn quit(mut host: Host) -> String {
-    host.close();
-    assert!(host.process.wait().success());
-    host.process.stderr()
-}
-
 fn problems(home: &Home) -> String {
     home.run(&["status", "--json"]).json()["problems"].to_string()
 }
@@ -113,7 +107,7 @@ fn an_unsampled_trace_is_only_counted_and_a_broken_one_is_begun_anew() {
         json!({"traceparent": format!("00-{TRACE}-{PARENT}-00")}),
     );
     let anew = passed_on(&host, json!({"traceparent": "00-abc", "tracestate": "a=b"}));
-    quit(host);
+    host.quit();
 
     let unsampled = unsampled["traceparent"].as_str().unwrap();
     assert!(
@@ -177,7 +171,7 @@ fn every_ending_is_told_and_no_content_is() {
     );
     home.wait_for_event("notes", "notifications/cancelled");
     host.call("notes__crash", text).failure();
-    quit(host);
+    host.quit();
 
     let spans = collector.spans();
     for (tool, error) in [
@@ -292,7 +286,7 @@ fn a_silent_collector_holds_up_no_call_and_no_exit_and_spans_are_bounded() {
     wait_until("both are stuck", || {
         silent.header("content-type").len() >= 2
     });
-    quit(leaving);
+    leaving.quit();
     // A ping is the cheapest way to a span.
     for _ in 0..CALLS {
         let pings = Vec::from_iter((0..100).map(|_| busy.send("ping", json!({}))));
@@ -413,7 +407,7 @@ fn the_real_collector_takes_it_with_the_config_in_the_docs() {
         json!({"traceparent": format!("00-{TRACE}-{PARENT}-01")}),
     );
     host.call("notes__fail", json!({"text": PRIVATE})).failure();
-    assert!(!quit(host).contains("telemetry.otlp"));
+    assert!(!host.quit().contains("telemetry.otlp"));
 
     let printed = collector.stderr();
     for expected in [

@@ -137,6 +137,14 @@ impl Host {
         self.peer.close_input();
     }
 
+    /// Ends it the polite way, which lets a private engine save its state. Gives its standard error.
+    #[track_caller]
+    pub fn quit(mut self) -> String {
+        self.close();
+        assert!(self.process.wait().success());
+        self.process.stderr()
+    }
+
     /// The notifications or requests of this method so far, as whole messages.
     pub fn received(&self, method: &str) -> Vec<Value> {
         self.peer.received(method)
