@@ -1,6 +1,5 @@
 <!-- @component All that a project's file would do, and the user's decision on it. -->
 <script lang="ts">
-  import ChevronLeft from "@lucide/svelte/icons/chevron-left";
   import { untrack } from "svelte";
   import { api } from "../app/api";
   import { navigation } from "../app/navigation.svelte";
@@ -9,6 +8,7 @@
   import Notice from "../components/Notice.svelte";
   import Page from "../components/Page.svelte";
   import type { ProjectReview, ProjectState } from "../generated";
+  import AllServersButton from "../servers/AllServersButton.svelte";
   import ProjectContents from "./ProjectContents.svelte";
   import { PROJECT_FILE, projectName } from "./projects";
 
@@ -34,14 +34,7 @@
 </script>
 
 <Page title="Project {projectName(folder)}" description="{app.shortPath(folder)}/{PROJECT_FILE}">
-  {#snippet leading()}
-    <Button
-      variant="quiet"
-      icon={ChevronLeft}
-      aria-label="All servers"
-      onclick={() => navigation.go("servers")}
-    />
-  {/snippet}
+  {#snippet leading()}<AllServersButton />{/snippet}
 
   <ProjectContents {review} />
 

@@ -1,6 +1,5 @@
 <!-- @component One server of a project: what is wrong with it, and its log. Its entry is the project's. -->
 <script lang="ts">
-  import ChevronLeft from "@lucide/svelte/icons/chevron-left";
   import RotateCw from "@lucide/svelte/icons/rotate-cw";
   import { api } from "../app/api";
   import { navigation } from "../app/navigation.svelte";
@@ -9,6 +8,7 @@
   import { count } from "../app/words";
   import Button from "../components/Button.svelte";
   import Page from "../components/Page.svelte";
+  import AllServersButton from "../servers/AllServersButton.svelte";
   import ServerError from "../servers/ServerError.svelte";
   import ServerLog from "../servers/ServerLog.svelte";
   import WaitingNotice from "../waiting/WaitingNotice.svelte";
@@ -29,14 +29,7 @@
 </script>
 
 <Page title={written.name} {description}>
-  {#snippet leading()}
-    <Button
-      variant="quiet"
-      icon={ChevronLeft}
-      aria-label="All servers"
-      onclick={() => navigation.go("servers")}
-    />
-  {/snippet}
+  {#snippet leading()}<AllServersButton />{/snippet}
   {#snippet actions()}
     <Button icon={RotateCw} onclick={() => api.restart(name)}>Restart</Button>
     {#if written.isHosted && !server.error?.needsSignIn}

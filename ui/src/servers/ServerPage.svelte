@@ -1,9 +1,7 @@
 <!-- @component One server: what is wrong with it, its tools, who may use it, and its log. -->
 <script lang="ts">
-  import ChevronLeft from "@lucide/svelte/icons/chevron-left";
   import RotateCw from "@lucide/svelte/icons/rotate-cw";
   import { api } from "../app/api";
-  import { navigation } from "../app/navigation.svelte";
   import { app } from "../app/state.svelte";
   import { count } from "../app/words";
   import Button from "../components/Button.svelte";
@@ -14,6 +12,7 @@
   import type { ProfileEffect } from "../generated";
   import PlainTokenNotice from "../secrets/PlainTokenNotice.svelte";
   import WaitingNotice from "../waiting/WaitingNotice.svelte";
+  import AllServersButton from "./AllServersButton.svelte";
   import ForeignVariableNotice from "./ForeignVariableNotice.svelte";
   import ServerError from "./ServerError.svelte";
   import ServerLog from "./ServerLog.svelte";
@@ -41,14 +40,7 @@
 </script>
 
 <Page title={name} {description}>
-  {#snippet leading()}
-    <Button
-      variant="quiet"
-      icon={ChevronLeft}
-      aria-label="All servers"
-      onclick={() => navigation.go("servers")}
-    />
-  {/snippet}
+  {#snippet leading()}<AllServersButton />{/snippet}
   {#snippet actions()}
     <Button icon={RotateCw} disabled={!server.enabled} onclick={() => api.restart(name)}>
       Restart
