@@ -4,11 +4,8 @@
   import { app } from "../app/state.svelte";
   import Button from "../components/Button.svelte";
   import Group from "../components/Group.svelte";
-  import LinkRow from "../components/LinkRow.svelte";
-  import Monogram from "../components/Monogram.svelte";
   import Row from "../components/Row.svelte";
-  import Remedy from "../servers/Remedy.svelte";
-  import ServerState from "../servers/ServerState.svelte";
+  import ServerRow from "../servers/ServerRow.svelte";
   import { PROJECT_FILE, projectName, serversOf } from "./projects";
 
   const { search }: { search: string } = $props();
@@ -24,19 +21,7 @@
         <Button onclick={() => navigation.go(`projects/${folder}`)}>Review</Button>
       {/snippet}
       {#each servers as server (server.name)}
-        <LinkRow
-          label={server.written.name}
-          onclick={() => navigation.go(`servers/${server.name}`)}
-        >
-          <Monogram name={server.written.name} />
-          <span class="grow lines">
-            <span class="name truncate">{server.written.name}</span>
-            <ServerState {server} />
-          </span>
-          {#snippet controls()}
-            {#if server.error && server.needsAttention}<Remedy {server} error={server.error} />{/if}
-          {/snippet}
-        </LinkRow>
+        <ServerRow {server} />
       {:else}
         {#if state === "denied"}
           <Row title="Denied" description="Nothing in its {PROJECT_FILE} starts or applies." />
@@ -47,12 +32,3 @@
     </Group>
   {/if}
 {/each}
-
-<style>
-  .lines {
-    display: grid;
-  }
-  .name {
-    font-weight: 550;
-  }
-</style>

@@ -8,8 +8,6 @@
   import Button from "../components/Button.svelte";
   import EmptyState from "../components/EmptyState.svelte";
   import Group from "../components/Group.svelte";
-  import LinkRow from "../components/LinkRow.svelte";
-  import Monogram from "../components/Monogram.svelte";
   import Notice from "../components/Notice.svelte";
   import Page from "../components/Page.svelte";
   import Search from "../components/Search.svelte";
@@ -18,8 +16,7 @@
   import ProjectGroups from "../projects/ProjectGroups.svelte";
   import ProjectNotices from "../projects/ProjectNotices.svelte";
   import WaitingNotice from "../waiting/WaitingNotice.svelte";
-  import Remedy from "./Remedy.svelte";
-  import ServerState from "./ServerState.svelte";
+  import ServerRow from "./ServerRow.svelte";
   import { dialogs } from "./dialogs.svelte";
   import { type Server, servers, switchServer } from "./servers";
 
@@ -53,22 +50,14 @@
 />
 
 {#snippet row(server: Server)}
-  <LinkRow label={server.name} onclick={() => navigation.go(`servers/${server.name}`)}>
-    <Monogram name={server.name} dim={!server.enabled} />
-    <span class="grow lines">
-      <span class="name truncate">{server.name}</span>
-      <ServerState {server} />
-    </span>
-    {#snippet controls()}
-      {#if server.error && server.needsAttention}<Remedy {server} error={server.error} />{/if}
-      <Switch
-        label="Use {server.name}"
-        checked={server.enabled}
-        disabled={!server.entry}
-        onchange={(on) => switchServer(server.name, on)}
-      />
-    {/snippet}
-  </LinkRow>
+  <ServerRow {server} dim={!server.enabled}>
+    <Switch
+      label="Use {server.name}"
+      checked={server.enabled}
+      disabled={!server.entry}
+      onchange={(on) => switchServer(server.name, on)}
+    />
+  </ServerRow>
 {/snippet}
 
 <Page title="Servers" {description}>
@@ -120,12 +109,3 @@
 
   <ProjectGroups {search} />
 </Page>
-
-<style>
-  .lines {
-    display: grid;
-  }
-  .name {
-    font-weight: 550;
-  }
-</style>
