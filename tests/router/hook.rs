@@ -89,6 +89,20 @@ fn a_prompt_that_fits_nothing_gets_no_note() {
 }
 
 #[test]
+fn a_prompt_in_a_language_that_it_cannot_read_gets_no_note() {
+    let home = home_with_servers(7);
+    fill_cache(&home);
+    let _engine = home.serve();
+    first_note(|prompt| cursor_hook(&home, prompt, home.path())["additional_context"].take());
+
+    let prompt = "lösche bitte den abgelaufenen coupon bei stripe";
+    let answer = cursor_hook(&home, prompt, home.path());
+    assert_eq!(answer, json!({"continue": true}));
+    let notes = home.host().find(prompt)["notes"].to_string();
+    assert!(notes.contains("Search in English"), "{notes}");
+}
+
+#[test]
 fn a_prompt_that_arrives_twice_is_routed_once_and_stored_nowhere() {
     let home = home_with_servers(7);
     home.set("debug", json!(true));

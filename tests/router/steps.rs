@@ -1,6 +1,6 @@
-//! `find_tools` with a phrase for each step.
+//! `find_tools` with a phrase for each step, for one server, and by parameters.
 
-use mcp_router_testkit::{Value, json, strings};
+use mcp_router_testkit::{Home, Mock, Value, json, strings};
 
 use crate::catalogue::home_with_servers;
 
@@ -84,4 +84,21 @@ fn an_empty_list_is_answered_with_what_to_send() {
         refusal.contains("\"query\"") && refusal.contains("each step"),
         "{refusal}"
     );
+}
+
+#[test]
+fn a_servers_name_goes_before_anothers_prefix() {
+    let home = Home::new();
+    home.add(Mock::new("forge").with("prefix", json!("git")));
+    home.add(Mock::new("git").with("prefix", json!("local")));
+    let found = (home.host().settled()).call("find_tools", json!({"server": "git"}));
+    assert_eq!(found.structured()["tools"][0]["server"], "git");
+}
+
+#[test]
+fn a_tool_is_found_by_a_choice_of_its_parameter() {
+    let home = home_with_servers(7);
+    let schema = json!({"type": "object", "properties": {"op": {"enum": [1, "defrost"]}}});
+    home.add(Mock::new("fridge").only_tools([json!({"name": "manage", "inputSchema": schema})]));
+    assert_eq!(home.host().settled().found("defrost")[0], "fridge__manage");
 }

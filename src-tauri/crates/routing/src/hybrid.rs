@@ -1,5 +1,6 @@
 //! Classifies a request by its keywords and, when they leave doubt, by its meaning.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::catalogue::CustomIntent;
@@ -11,7 +12,7 @@ use crate::query::{self, Passage};
 use crate::shares::{above, into_shares};
 use crate::vectors::Vectors;
 use crate::weights::{ACTION_MEANING, SEMANTIC};
-use crate::{identifiers, text};
+use crate::{glossary, identifiers, language, text};
 
 /// Less than this by meaning is not reported.
 const LEAST_CONFIDENCE: f32 = 0.2;
@@ -44,6 +45,7 @@ pub struct HybridClassifier {
     pub(crate) phrases: Vectors,
     /// For each intent, the user's examples.
     custom: Vec<Vectors>,
+    pub(crate) is_multilingual: bool,
 }
 
 impl HybridClassifier {
@@ -61,26 +63,20 @@ impl HybridClassifier {
         let centre = all.mean(0..texts.len());
         let all = all.centred(&centre);
         let intents = Intents::with(custom);
-        let own_examples = |intent: &CustomIntent| {
-            let texts: Vec<_> = intent
-                .examples
-                .iter()
-                .map(|example| generalise(example))
-                .collect();
-            Ok(Vectors::of_documents(&*encoder, &texts)?.centred(&centre))
-        };
-        Ok(Self {
-            custom: intents
-                .all
-                .iter()
-                .map(own_examples)
-                .collect::<Result<_, EncodeError>>()?,
+        let mut classifier = Self {
+            custom: Vec::new(),
             actions: Vectors::from_rows(spans.iter().map(|span| all.mean(span.clone()))),
             phrases: Vectors::from_rows(spans.iter().map(|span| all.row(span.start).to_vec())),
+            is_multilingual: language::is_multilingual(&*encoder, &centre)?,
             encoder,
-            intents,
+            intents: intents.clone(),
             centre,
-        })
+        };
+        for intent in &intents.all {
+            let texts: Vec<_> = intent.examples.iter().map(|it| generalise(it)).collect();
+            classifier.custom.push(classifier.encode_documents(&texts)?);
+        }
+        Ok(classifier)
     }
 
     /// The intents of a request, the most confident first.
@@ -100,15 +96,23 @@ impl HybridClassifier {
         Ok(found)
     }
 
+    fn legible<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        match self.is_multilingual {
+            true => text.into(),
+            false => glossary::in_english(text),
+        }
+    }
+
     pub(crate) fn encode_documents(
         &self,
         texts: &[impl AsRef<str>],
     ) -> Result<Vectors, EncodeError> {
-        Ok(Vectors::of_documents(&*self.encoder, texts)?.centred(&self.centre))
+        let texts: Vec<_> = texts.iter().map(|it| self.legible(it.as_ref())).collect();
+        Ok(Vectors::of_documents(&*self.encoder, &texts)?.centred(&self.centre))
     }
 
     pub(crate) fn encode_passages(&self, passages: &[Passage]) -> Result<Vectors, EncodeError> {
-        let texts: Vec<_> = passages.iter().map(|passage| &passage.text).collect();
+        let texts: Vec<_> = passages.iter().map(|it| self.legible(&it.text)).collect();
         Ok(Vectors::of_queries(&*self.encoder, &texts)?.centred(&self.centre))
     }
 

@@ -2,6 +2,15 @@
 
 const EXTENSIONS: &str = "c cfg conf cpp cs css csv env go h html ini java json jsx kt lock log md php \
                           py rb rs sh sql svelte swift toml ts tsx txt vue xml yaml yml";
+const DOCUMENTS: [(&str, &str); 7] = [
+    ("doc docx odt", "Word document"),
+    ("ppt pptx", "PowerPoint presentation"),
+    ("xls xlsx ods", "Excel workbook"),
+    ("pdf", "PDF"),
+    ("gif jpeg jpg png webp", "image"),
+    ("mkv mov mp4", "video"),
+    ("flac m4a mp3 wav", "audio"),
+];
 const DOMAINS: &str = "ai app co com dev io net org";
 /// These look like an issue key when a number follows.
 const STANDARDS: &str = "AES COVID CVE GMT GPT HTTP ISO RFC SHA TLS UTC UTF";
@@ -45,6 +54,9 @@ pub(crate) fn generalise(word: &str) -> Option<String> {
         return Some(names.chain(["URL"]).collect::<Vec<_>>().join(" "));
     }
     let (_, ending) = word.rsplit_once('.')?;
+    if let Some((_, noun)) = DOCUMENTS.iter().find(|(endings, _)| is_in(endings, ending)) {
+        return Some(format!("{noun} file"));
+    }
     if is_in(DOMAINS, ending) {
         return Some(
             if word.contains('@') {

@@ -39,6 +39,8 @@ pub(crate) struct IndexedTool {
     pub(crate) name_terms: Vec<Term>,
     /// The start of its description.
     pub(crate) gist: String,
+    /// The start of its parameters' text.
+    pub(crate) inputs: String,
     /// The weighted terms of its label and first sentence.
     pub(crate) lead: Vec<(Term, f32)>,
     /// Its name behind its server's, in the ways that people write it.

@@ -11,16 +11,17 @@ use crate::postings::PostingsBuilder;
 use crate::text::{self, Stems, Term, TermMap};
 use crate::ties::Ties;
 use crate::weights::LEXICAL;
-use crate::{boosts, query, summary};
+use crate::{boosts, glossary, query, summary};
 
 const PARAMETERS: usize = 2;
-const TOOL_FIELDS: [f32; 3] = [2.0, 1.0, 0.4];
+const TOOL_FIELDS: [f32; 3] = [2.0, 1.0, 0.6];
 /// What the user says of a server, then what it says of itself.
 const SERVER_FIELDS: [f32; 2] = [3.0, 0.3];
 /// No more of any one text is indexed.
 const MAX_TEXT_BYTES: usize = 4000;
 /// A description starts with what the tool does, and the encoder gains nothing from the rest.
 const GIST_BYTES: usize = 300;
+const INPUTS_BYTES: usize = 200;
 
 impl Index {
     /// Indexes the servers in the order given.
@@ -150,7 +151,8 @@ impl Builder {
             },
             GIST_BYTES,
         );
-        let lead = stems.terms(text::words(&label).chain(text::words(text::first_sentence(&gist))));
+        let first_sentence = glossary::words(text::first_sentence(&gist));
+        let lead = stems.terms(text::words(&label).chain(first_sentence));
         let lead = query::weigh(lead.map(|term| (term, 1.0)));
         let behind = |prefix| {
             Term::verbatim(prefix)
@@ -169,6 +171,7 @@ impl Builder {
             label,
             name_terms,
             gist,
+            inputs: text::one_line(&tool.parameters, INPUTS_BYTES),
             lead,
             full_names,
         });
@@ -176,5 +179,5 @@ impl Builder {
 }
 
 fn indexed_words(text: &str) -> impl Iterator<Item = &str> {
-    text::words(text::cut(text, MAX_TEXT_BYTES))
+    glossary::words(text::cut(text, MAX_TEXT_BYTES))
 }

@@ -40,6 +40,7 @@ mod ties;
 
 // Words and vectors.
 mod encoder;
+mod glossary;
 mod postings;
 mod semantic;
 mod shares;

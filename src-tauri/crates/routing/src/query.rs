@@ -2,17 +2,18 @@
 
 use std::sync::LazyLock;
 
-use crate::abridge;
 use crate::intents::IntentMatch;
 use crate::text::{self, Term, TermSet};
+use crate::{abridge, glossary};
 
 /// A longer request is abridged.
 const MAX_BYTES: usize = 4000;
-const MAX_STEPS: usize = 5;
+const MAX_STEPS: usize = 7;
 const PASTED_WEIGHT: f32 = 0.5;
 /// More of a paste than this would drown the question in the encoder.
 const PASTED_BYTES: usize = 200;
 const JOINTS: [&str; 7] = ["and", "then", "also", "&", "plus", "finally", "afterwards"];
+const UNSPACED_STOPS: [char; 4] = ['。', '；', '？', '！'];
 
 static VERBS: LazyLock<TermSet> = LazyLock::new(|| {
     include_str!("../data/verbs.txt")
@@ -25,27 +26,36 @@ static VERBS: LazyLock<TermSet> = LazyLock::new(|| {
 pub(crate) struct Passage {
     /// For the encoder.
     pub(crate) text: String,
+    typed_bytes: usize,
     /// Each term once, with its weight.
     pub(crate) terms: Vec<(Term, f32)>,
 }
 
 impl Passage {
-    fn new(typed: &str, pasted: &str) -> Self {
-        let typed_terms = text::terms(typed).map(|term| (term, 1.0));
-        let terms = weigh(typed_terms.chain(text::terms(pasted).map(|term| (term, PASTED_WEIGHT))));
+    fn new<'a>(typed: &'a str, pasted: &'a str) -> Self {
+        let terms = |text, weight: f32| {
+            glossary::words(text).filter_map(move |word| Some((Term::of(word)?, weight)))
+        };
+        let terms = weigh(terms(typed, 1.0).chain(terms(pasted, PASTED_WEIGHT)));
         Self {
             text: format!("{typed} {}", text::cut(pasted, PASTED_BYTES))
                 .trim()
                 .into(),
+            typed_bytes: typed.trim().len(),
             terms,
         }
     }
 
-    /// Whether its first word that says anything is a verb.
-    pub(crate) fn is_an_order(&self) -> bool {
-        let first = text::words(&self.text).find(|word| Term::of(word).is_some());
-        first.is_some_and(|word| VERBS.contains(&Term::verbatim(word)))
+    /// Its text without what was pasted.
+    pub(crate) fn typed(&self) -> &str {
+        text::cut(&self.text, self.typed_bytes)
     }
+}
+
+/// Whether its first word that says anything is a verb.
+pub(crate) fn is_an_order(text: &str) -> bool {
+    let first = text::words(text).find(|word| Term::of(word).is_some());
+    first.is_some_and(|word| VERBS.contains(&Term::verbatim(word)))
 }
 
 /// Drops repeats, and gives each word of a long text less weight than one of a short text.
@@ -91,8 +101,12 @@ pub(crate) fn passages(
         .into_iter()
         .map(|line| text::replace_words(line, &reword))
         .collect();
-    let mut steps: Vec<_> = typed.iter().flat_map(|line| steps(line)).collect();
+    let sentences = typed.iter().flat_map(|line| line.split(UNSPACED_STOPS));
+    let mut steps: Vec<_> = sentences.flat_map(steps).collect();
     steps.retain(|step| text::terms(step).next().is_some());
+    if steps.iter().any(|step| is_an_order(step)) {
+        steps = steps.iter().flat_map(|step| halves(step)).collect();
+    }
     if steps.len() > MAX_STEPS {
         steps.drain(MAX_STEPS / 2..steps.len() - MAX_STEPS.div_ceil(2));
     }
@@ -103,6 +117,17 @@ pub(crate) fn passages(
     std::iter::once(whole)
         .chain(steps.iter().map(|step| Passage::new(step, "")))
         .collect()
+}
+
+/// Within a task, "get the gold price and today's headlines" names two things to get.
+fn halves(step: &str) -> Vec<String> {
+    let says_enough = |half: &str| text::terms(half).count() >= 2;
+    let cuts = step.match_indices(" and ");
+    let mut cuts = cuts.map(|(at, joint)| [&step[..at], &step[at + joint.len()..]]);
+    match cuts.find(|halves| halves.iter().copied().all(says_enough)) {
+        Some(halves) => halves.map(String::from).into(),
+        None => vec![step.into()],
+    }
 }
 
 /// Keywords can drown the rest of a sentence: "let the team know about the deployment" is not only about deploying.
@@ -130,10 +155,10 @@ pub(crate) fn looks_pasted(line: &str) -> bool {
         )
     };
     let words: Vec<_> = line.split_whitespace().skip_while(is_bullet).collect();
-    line.starts_with("  ")
-        || line.starts_with('\t')
-        || !words.first().is_some_and(is_plain)
-        || words.iter().copied().filter(is_plain).count() * 3 < words.len() * 2
+    let is_prose = words.first().is_some_and(is_plain)
+        && words.iter().copied().filter(is_plain).count() * 3 >= words.len() * 2;
+    let is_unspaced_prose = line.matches(text::is_unspaced).count() * 4 > line.chars().count();
+    line.starts_with("  ") || line.starts_with('\t') || !(is_prose || is_unspaced_prose)
 }
 
 /// Splits at the end of a sentence, after "then", and where a verb follows a comma or "and".
@@ -184,6 +209,23 @@ mod tests {
             ["list users and teams", "email Bo", "close it"]
         );
         assert!(step_texts("list users and teams").is_empty());
+    }
+
+    #[test]
+    fn two_things_to_get_are_two_steps_but_two_things_to_ask_about_are_not() {
+        assert_eq!(
+            step_texts("get the gold price and local news"),
+            ["get the gold price", "local news"]
+        );
+        assert!(step_texts("how are gold prices and local news related").is_empty());
+    }
+
+    #[test]
+    fn chinese_is_split_at_its_own_stops_and_is_no_paste() {
+        assert_eq!(
+            step_texts("TypeError: x is null\n查一下NVDA的股价。画成折线图"),
+            ["查一下NVDA的股价", "画成折线图"]
+        );
     }
 
     #[test]

@@ -82,9 +82,9 @@ impl Index {
 
         let bonuses = self.bonuses(&intents, &query, options.recent);
         let doubt = if meaning.is_some() {
-            SEMANTIC.tool_doubt
+            SEMANTIC.vote_doubt
         } else {
-            LEXICAL.tool_doubt
+            LEXICAL.vote_doubt
         };
         let read = |(passage, evidence)| vote(passage, evidence, &bonuses, options.visible, doubt);
         let readings: Vec<_> = passages.into_iter().zip(evidence).map(read).collect();
@@ -111,6 +111,7 @@ impl Index {
             servers: Vec::new(),
             index: self.clone(),
             query,
+            reads_any_language: meaning.is_some_and(|(it, _)| it.classifier.is_multilingual),
             readings,
             unranked,
             recent: options.recent.to_vec(),

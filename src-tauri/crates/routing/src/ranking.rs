@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::encoder::EncodeError;
 use crate::index::Index;
 use crate::intents::IntentMatch;
-use crate::query::Passage;
+use crate::query::{Passage, is_an_order};
 use crate::scoring::Evidence;
 use crate::select::{self, SelectOptions, Selection};
 use crate::text::Term;
@@ -49,6 +49,8 @@ pub struct Ranking {
     pub tools: Vec<RankedTool>,
     pub(crate) index: Arc<Index>,
     pub(crate) query: String,
+    /// Whether a multilingual encoder ran.
+    pub(crate) reads_any_language: bool,
     /// The whole query, then its steps.
     pub(crate) readings: Vec<Reading>,
     /// The other visible tools.
@@ -67,10 +69,14 @@ impl Ranking {
         &self.query
     }
 
-    /// False if most of the request is in a language that is neither English nor that of the tools.
+    /// False if most of the request is in a language that is neither English, nor the tools', nor the encoder's.
     pub fn is_readable(&self) -> bool {
-        let is_readable = |whole: &Reading| language::is_readable(&self.index, &whole.passage);
-        self.readings.first().is_none_or(is_readable) && self.steps.iter().all(Self::is_readable)
+        let best = self.tools.first().map(|best| best.tool);
+        let is_readable =
+            |whole: &Reading| language::is_readable(&self.index, whole.passage.typed(), best);
+        self.reads_any_language
+            || self.readings.first().is_none_or(is_readable)
+                && self.steps.iter().all(Self::is_readable)
     }
 
     /// Why a tool has its score, such as `intent:deploy`, `name:vercel` and `meaning:0.52`.
@@ -86,7 +92,7 @@ impl Ranking {
 
     /// Whether the request gives more than one order, so that no one tool is what it means.
     pub fn has_several_steps(&self) -> bool {
-        let orders = (self.readings.iter().skip(1)).filter(|it| it.passage.is_an_order());
+        let orders = (self.readings.iter().skip(1)).filter(|it| is_an_order(&it.passage.text));
         self.steps.len() > 1 || orders.count() > 1 || self.steps.iter().any(Self::has_several_steps)
     }
 

@@ -57,7 +57,7 @@ pub(crate) fn of(ranking: &Ranking, tool: usize) -> Vec<String> {
         Some(format!("{signal}:{}", word.to_lowercase()))
     };
     reasons.extend(
-        text::words(&reading.passage.text)
+        crate::glossary::words(&reading.passage.text)
             .filter_map(word_reason)
             .take(MAX_WORDS),
     );

@@ -11,7 +11,7 @@ use crate::vectors::Vectors;
 use crate::weights::{MEANING, SEMANTIC};
 
 /// The weights in a tool's vector of the texts that [`views`] gives.
-const VIEW_WEIGHTS: [f32; 4] = [1.0, 0.3, 0.3, 0.3];
+const VIEW_WEIGHTS: [f32; 6] = [1.0, 0.3, 0.3, 0.25, 0.3, 0.25];
 
 /// The vectors of one [`Index`]. Any other index ignores them.
 pub struct SemanticIndex {
@@ -33,7 +33,7 @@ impl SemanticIndex {
         texts.sort_unstable();
         texts.dedup();
         let encoded = classifier.encode_documents(&texts)?;
-        let blend = |views: &[String; 4]| {
+        let blend = |views: &[String; 6]| {
             let rows = views.iter().zip(VIEW_WEIGHTS);
             encoded.blend(
                 rows.filter_map(|(text, weight)| Some((texts.binary_search(&text).ok()?, weight))),
@@ -60,13 +60,15 @@ impl SemanticIndex {
     }
 }
 
-/// The tool in full, its name, its first sentence, and what the user says of its server.
-fn views(index: &Index, tool: &IndexedTool) -> [String; 4] {
+/// The tool in full, its name, its first sentence, its parameters, and what the user and the server say of the server.
+fn views(index: &Index, tool: &IndexedTool) -> [String; 6] {
     let server = &index.servers[tool.server];
     [
         format!("{} {}: {}", server.name, tool.label, tool.gist),
         tool.label.clone(),
         text::first_sentence(&tool.gist).into(),
+        tool.inputs.clone(),
         server.hints.clone(),
+        server.introduction.clone(),
     ]
 }

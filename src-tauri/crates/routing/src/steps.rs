@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use crate::index::Index;
-use crate::intents;
 use crate::lessons::Lesson;
 use crate::rank::RankOptions;
 use crate::ranking::{RankedTool, Ranking};
+use crate::{intents, weights};
 
 impl Index {
-    /// Ranks each phrase by itself; see [`Ranking::steps`]. The whole has the best tool of each, then the second of
+    /// Ranks each phrase, with a lead for the servers of the others; see [`Ranking::steps`]. The whole has the best tool of each, then the second of
     /// each, and so on.
     pub fn rank_steps(
         self: &Arc<Self>,
@@ -18,7 +18,8 @@ impl Index {
         lessons: &[Lesson],
     ) -> Ranking {
         let rank = |phrase: &&str| self.rank_with(phrase, options, lessons);
-        let steps: Vec<_> = phrases.iter().map(rank).collect();
+        let mut steps: Vec<_> = phrases.iter().map(rank).collect();
+        self.favour_shared_servers(&mut steps);
         let mut found: Vec<_> = steps.iter().flat_map(|it| it.intents.clone()).collect();
         intents::sort(&mut found);
         let mut whole = Ranking {
@@ -30,6 +31,7 @@ impl Index {
             tools: Vec::new(),
             index: self.clone(),
             query: phrases.join("\n"),
+            reads_any_language: false,
             readings: Vec::new(),
             unranked: Vec::new(),
             recent: Vec::new(),
@@ -39,6 +41,24 @@ impl Index {
         };
         whole.take_turns();
         whole
+    }
+
+    fn favour_shared_servers(&self, steps: &mut [Ranking]) {
+        let by_server = |step: &Ranking| -> Vec<f32> {
+            let shares = &step.readings[0].shares;
+            let servers = self.servers.iter();
+            (servers.map(|server| shares[server.tools.clone()].iter().sum())).collect()
+        };
+        let votes: Vec<_> = steps.iter().map(by_server).collect();
+        for (own, step) in steps.iter_mut().enumerate() {
+            for ranked in &mut step.tools {
+                let server = self.tools[ranked.tool].server;
+                let others = (0..votes.len()).filter(|other| *other != own);
+                let vote = others.map(|other| votes[other][server]).fold(0.0, f32::max);
+                ranked.score += weights::OTHER_STEP * vote;
+            }
+            step.sort();
+        }
     }
 }
 

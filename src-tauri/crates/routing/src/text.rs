@@ -106,17 +106,21 @@ impl Stems {
     }
 }
 
+/// Whether it is of Chinese or Japanese, which are written without spaces.
+pub(crate) fn is_unspaced(letter: char) -> bool {
+    ('\u{2e80}'..'\u{a000}').contains(&letter)
+}
+
 /// Runs of letters and digits. In scripts written without spaces, each character is a run.
 pub(crate) fn runs(text: &str) -> impl Iterator<Item = &str> {
-    let stands_alone = |letter: char| ('\u{2e80}'..'\u{a000}').contains(&letter);
     let mut rest = text;
     std::iter::from_fn(move || {
         rest = &rest[rest.find(char::is_alphanumeric)?..];
         let first = rest.chars().next()?;
-        let end = match stands_alone(first) {
+        let end = match is_unspaced(first) {
             true => first.len_utf8(),
             false => rest
-                .find(|next: char| !next.is_alphanumeric() || stands_alone(next))
+                .find(|next: char| !next.is_alphanumeric() || is_unspaced(next))
                 .unwrap_or(rest.len()),
         };
         let (run, after) = rest.split_at(end);
@@ -212,6 +216,7 @@ pub(crate) fn first_sentence(text: &str) -> &str {
         .find(|line| !line.is_empty() && !line.starts_with('#'))
         .unwrap_or_default();
     line.split(". ")
+        .flat_map(|sentence| sentence.split('。'))
         .next()
         .unwrap_or(line)
         .trim_end_matches('.')

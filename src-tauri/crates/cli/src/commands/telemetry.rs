@@ -21,7 +21,7 @@ pub struct Args {
     /// Print every event as CSV, safe to open in a spreadsheet
     #[arg(long, group = "action")]
     csv: bool,
-    /// Delete the whole history
+    /// Delete the whole history, with the use counts and what routing has learned
     #[arg(long, group = "action", conflicts_with = "since")]
     clear: bool,
     /// Leave out older events: a span such as 90m or 7d, or a date such as 2026-03-01

@@ -1,4 +1,4 @@
-//! Guards accuracy with the real model. The floors are a few points under the figures in `docs/routing.md`.
+//! Guards accuracy with the real model. The floors are a few points under what the tests print.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -92,4 +92,16 @@ fn any_text_can_be_encoded_and_alone_or_in_a_batch_is_the_same() {
             .zip(&batch[3])
             .all(|(a, b)| (a - b).abs() < 1e-3)
     );
+}
+
+#[test]
+fn the_built_in_model_does_not_pass_for_multilingual() {
+    let catalogue = Catalogue::new(sets::servers(), &[]);
+    let semantic = SemanticIndex::new(catalogue.index.clone(), CLASSIFIER.clone()).unwrap();
+    let options = RankOptions {
+        semantic: Some(&semantic),
+        ..RankOptions::default()
+    };
+    let ranking = catalogue.index.rank("закрой этот запрос", &options);
+    assert!(ranking.encoder_ran && !ranking.is_readable());
 }

@@ -169,6 +169,8 @@ struct Schema {
 #[serde(default)]
 struct Parameter {
     description: String,
+    #[serde(rename = "enum")]
+    choices: Vec<serde_json::Value>,
 }
 
 fn describe_tool(entry: &Entry, listed: &ListedTool) -> routing::Tool {
@@ -180,7 +182,9 @@ fn describe_tool(entry: &Entry, listed: &ListedTool) -> routing::Tool {
         .iter()
         .map(|(name, schema)| {
             let parameter: Parameter = serde_json::from_str(schema.get()).unwrap_or_default();
-            format!("{name} {}\n", parameter.description)
+            let choices = parameter.choices.iter().filter_map(|it| it.as_str());
+            let choices = choices.collect::<Vec<_>>().join(" ");
+            format!("{name} {} {choices}\n", parameter.description)
         });
     routing::Tool {
         name: entry.shown_name(&listed.tool.name).to_owned(),

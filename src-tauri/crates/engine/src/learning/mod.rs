@@ -56,8 +56,8 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
-    fn teach(&self, lessons: &mut Vec<Learned>) {
-        for (query, missed) in &self.searches {
+    fn teach(&self, searches: &[&(String, bool)], lessons: &mut Vec<Learned>) {
+        for (query, missed) in searches {
             let mut is_known = false;
             for lesson in lessons.iter_mut().filter(|it| it.is_for(query)) {
                 if lesson.tool == self.tool {
@@ -122,7 +122,8 @@ impl Lessons {
     pub fn list(&self) -> Vec<Learned> {
         let mut state = self.0.lock();
         state.refresh();
-        let mut lessons: Vec<_> = state.all().cloned().collect();
+        let holds = |it: &&Learned| it.weight_at(Timestamp::now()) >= LEAST_WEIGHT;
+        let mut lessons: Vec<_> = state.all().filter(holds).cloned().collect();
         lessons.sort_by_key(|lesson| std::cmp::Reverse(lesson.last));
         lessons
     }
@@ -228,11 +229,29 @@ impl Lessons {
         if !outcome.searches.iter().any(matters) {
             return Ok(false);
         }
-        match may_store {
-            true => state.file.change(|it| outcome.teach(&mut it.lessons))?,
-            false => outcome.teach(&mut state.unstored),
+        // A query's lessons stay together, wherever the first of them was put.
+        let has = |lessons: &[Learned], query: &str| lessons.iter().any(|it| it.is_for(query));
+        let (stored, unstored): (Vec<_>, Vec<_>) =
+            outcome.searches.iter().partition(|(query, _)| {
+                has(&state.file.stored.lessons, query) || may_store && !has(&state.unstored, query)
+            });
+        outcome.teach(&unstored, &mut state.unstored);
+        if !stored.is_empty() {
+            (state.file).change(|it| outcome.teach(&stored, &mut it.lessons))?;
         }
         Ok(true)
+    }
+
+    /// Undoes one giving of a lesson.
+    pub(crate) fn take_back(&self, query: &str, tool: &str) -> Result<(), ConfigError> {
+        let weaken = |lessons: &mut Vec<Learned>| {
+            let given = |it: &&mut Learned| it.is_for(query) && it.tool == tool;
+            (lessons.iter_mut().filter(given)).for_each(|it| it.weight -= 1.0);
+            lessons.retain(|it| it.weight >= LEAST_WEIGHT);
+        };
+        let mut state = self.0.lock();
+        weaken(&mut state.unstored);
+        state.file.change(|it| weaken(&mut it.lessons))
     }
 }
 

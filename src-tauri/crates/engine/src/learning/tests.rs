@@ -73,3 +73,26 @@ fn an_undo_keeps_what_was_learned_since() {
     assert_eq!(tools(&lessons), ["b", "c", "a"]);
     assert_eq!(tools(&Lessons::in_folder(folder.path())), ["c", "a"]);
 }
+
+#[test]
+fn taking_back_undoes_one_giving() {
+    let folder = tempfile::tempdir().unwrap();
+    let lessons = Lessons::in_folder(folder.path());
+    (0..2).for_each(|_| teach(&lessons, "ship it", "a", 0, true));
+    lessons.take_back("ship it", "a").unwrap();
+    assert_eq!(tools(&lessons), ["a"]);
+    lessons.take_back("ship it", "a").unwrap();
+    assert!(tools(&lessons).is_empty());
+}
+
+#[test]
+fn switching_storage_on_or_off_doubles_no_lesson() {
+    let folder = tempfile::tempdir().unwrap();
+    let lessons = Lessons::in_folder(folder.path());
+    for (query, first) in [("stored", true), ("private", false)] {
+        teach(&lessons, query, query, 0, first);
+        teach(&lessons, query, query, 0, !first);
+    }
+    assert_eq!(tools(&lessons), ["private", "stored"]);
+    assert_eq!(tools(&Lessons::in_folder(folder.path())), ["stored"]);
+}

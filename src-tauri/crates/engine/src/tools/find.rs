@@ -114,9 +114,10 @@ async fn search(
 
 fn server_named(view: &View, server: &str) -> Result<Arc<str>, String> {
     let is_meant = |name: &str| name.to_lowercase() == server.trim().to_lowercase();
-    let meant = view.all_backends().find(|backend| {
+    let meant = view.all_backends().filter(|backend| {
         is_meant(&backend.name) || backend.entry().prefix.as_deref().is_some_and(is_meant)
     });
+    let meant = meant.min_by_key(|backend| (*backend.name != *server, !is_meant(&backend.name)));
     meant.map(|backend| backend.name.clone()).ok_or_else(|| {
         let names: Vec<_> = view.all_backends().map(|backend| &*backend.name).collect();
         let note = view.setup_note.as_deref().unwrap_or_default();

@@ -55,6 +55,7 @@ impl Trail {
         if let Some(last) = searches.iter().rposition(|it| it.shown.contains(tool)) {
             searches.truncate(last + 1);
         }
+        state.unsettled.retain(|(it, _)| it.at.elapsed() < MAX_AGE);
         let corrects = state.unsettled.iter().any(|(it, _)| it.hits.contains(tool));
         (corrects || !searches.is_empty()).then_some(searches)
     }
@@ -147,7 +148,7 @@ impl ToolSession {
                 .iter()
                 .filter_map(|(it, tool)| Some((it.query.as_ref()?, tool)))
             {
-                let _ = lessons.forget(query, Some(tool));
+                let _ = lessons.take_back(query, tool);
             }
         };
         self.search.services.blocking(forget).await;

@@ -1,4 +1,4 @@
-//! Guards accuracy without the encoder. The floors are a few points under the figures in `docs/routing.md`.
+//! Guards accuracy without the encoder. The floors are a few points under what the tests print.
 
 use mcp_router_routing::{RankOptions, classify_intent};
 

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod intents;
+mod languages;
 mod meaning;
 mod properties;
 mod ranking;

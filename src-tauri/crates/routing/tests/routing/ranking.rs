@@ -201,3 +201,17 @@ fn a_summary_is_one_line_from_the_user_the_kind_or_the_tools() {
     );
     assert_eq!(index.summary(flashcards), "add card, due cards, deck stats");
 }
+
+#[test]
+fn a_vague_step_goes_to_the_server_of_the_other_steps() {
+    let server = |name, thing: &str| {
+        let own = Tool::new(&format!("create_{thing}"), "");
+        Server::new(name, [own, Tool::new("set_colour", "")])
+    };
+    let servers = [server("north", "kite"), server("south", "canoe")];
+    let index = std::sync::Arc::new(Index::new(servers, &[]));
+    for (first, colour) in [("create a kite", 1), ("create a canoe", 3)] {
+        let ranking = index.rank_steps(&[first, "set the colour"], &RankOptions::default(), &[]);
+        assert_eq!(ranking.steps()[1].tools[0].tool, colour);
+    }
+}
