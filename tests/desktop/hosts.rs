@@ -64,9 +64,13 @@ fn a_host_is_connected_from_the_fold_and_given_another_mode() {
     window.sees("Connect Cursor");
     window.sees_no("Codex");
     window.click("22 hosts not found on this computer");
+    home.run(&["connect", "cursor"]).success();
+    window.sees_no("Connect Cursor");
     window.click("Connect Codex");
     window.sees("Codex gets every tool");
 
+    home.run(&["disconnect", "cursor"]).success();
+    window.sees("Connect Cursor");
     window.click("Best fit");
     window.sees("Codex gets a short list");
     window.click("Prompt hook");

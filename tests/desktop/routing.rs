@@ -100,20 +100,24 @@ fn lessons_are_listed_forgotten_and_brought_back() {
     window.press(&[keys::CONTROL, '3']);
     window.sees("Learn from missed searches");
 
-    for query in ["<b>frobnicate</b> it", "wibble the wobble"] {
+    for (query, tool) in [
+        ("<b>frobnicate</b> it", "weather__setting_3"),
+        ("wibble the wobble", "weather__setting_4"),
+    ] {
         host.found(query);
-        assert!(host.call("weather__setting_3", json!({})).is_ok());
+        assert!(host.call(tool, json!({})).is_ok());
         window.sees(query);
     }
     window.click_in("“wibble the wobble”", "Forget");
     window.sees_no("wibble the wobble");
-    assert!(host.found("wibble the wobble").is_empty());
+    let lessons = home.run(&["learned"]).success().stdout;
+    assert!(lessons.contains("frobnicate") && !lessons.contains("wibble"));
 
     window.click("Forget all");
     window.sees_no("frobnicate");
     window.click("Undo");
     window.sees("frobnicate");
-    assert_eq!(host.found("frobnicate it"), ["weather__setting_3"]);
+    assert_eq!(host.found("frobnicate it")[0], "weather__setting_3");
 
     window.click("Learn from missed searches");
     wait_until("it is off", || home.config()["learning"] == false);

@@ -46,8 +46,10 @@ fn a_miss_hits_next_time_in_other_words_and_in_another_engine() {
 #[test]
 fn the_hit_rate_is_given_before_and_after_learning() {
     let home = home_with_servers(7);
-    teach(&home.host().settled(), MISS, RIGHT);
-    let host = home.host().settled();
+    fill_cache(&home);
+    teach(&home.host(), MISS, RIGHT);
+    // Any earlier search would offer the tool for its recent use.
+    let host = home.host();
     host.found(REWORDED);
     assert!(call(&host, RIGHT));
     wait_until("both rates are shown", || {

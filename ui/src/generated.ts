@@ -122,7 +122,7 @@ export type ChangePolicy = "notify" | "hold" | "off";
 
 export type ChangedPart = { 
 /**
- * `description`, `inputSchema`, `outputSchema` or `readOnlyHint`.
+ * Such as `description`, `inputSchema` or `readOnlyHint`.
  */
 name: string, 
 /**
@@ -347,7 +347,19 @@ hookApproval: string | null,
 /**
  * Imported servers that cannot be put back, since router.json no longer has them.
  */
-lostImports: Array<string>, id: string, name: string, installed: boolean, file: string, connection: Connection, 
+lostImports: Array<string>, 
+/**
+ * Why the installed hook cannot work. Connecting again repairs it.
+ */
+hookFault: string | null, 
+/**
+ * The names of the servers that were added to it while it was connected, and could move.
+ */
+addedServers: Array<string>, 
+/**
+ * The servers that the user has left in it, as an import's `skip` names them.
+ */
+leftServers: Array<string>, id: string, name: string, installed: boolean, file: string, connection: Connection, 
 /**
  * Whether the prompt hook is installed; none if the host has no hooks.
  */
@@ -458,6 +470,23 @@ examples: Array<string>, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+/**
+ * That a search meant a tool.
+ */
+export type Learned = { 
+/**
+ * With known secrets masked.
+ */
+query: string, 
+/**
+ * The name that hosts see.
+ */
+tool: string, 
+/**
+ * How often, faded to the time of the last.
+ */
+weight: number, last: string, };
+
 export type ListingMode = "routed" | "all" | "auto";
 
 export type LoadedEntry = { name: string, entry: JsonValue, };
@@ -547,7 +576,11 @@ knownProfiles: Array<string>,
 /**
  * The few tools with the largest results, largest first.
  */
-bigResults: Array<BigResults>, };
+bigResults: Array<BigResults>, 
+/**
+ * How many calls were hits only because of what routing had learned.
+ */
+learnedHits: number, };
 
 /**
  * Milliseconds, by nearest rank: each is a time that was really measured.
@@ -975,6 +1008,10 @@ profiles: { [key in string]: Profile },
  * A profile that applies in every host.
  */
 activeProfile: string | null, 
+/**
+ * Whether a call after a missed search teaches what such searches mean. On where absent.
+ */
+learning: boolean | null, 
 /**
  * What happens when a server changes a tool, or adds one.
  */

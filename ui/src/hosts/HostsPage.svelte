@@ -21,6 +21,9 @@
   const anyInUse = $derived(
     app.status.hosts.length > 0 || app.hosts.some((host) => host.connection !== "none"),
   );
+  const hasNone = $derived(installed.length === 0);
+  // Bound, or each new reading of the hosts would undo the user's click.
+  let showsOthers = $derived(hasNone);
   let leaving = $state.raw<HostDetails>();
 
   void app.refreshHosts();
@@ -50,7 +53,7 @@
     </Group>{/if}
 
   {#if others.length > 0}
-    <details open={installed.length === 0}>
+    <details bind:open={showsOthers}>
       <summary>{count(others.length, "host")} not found on this computer</summary>
       <Group>
         {#each others as host (host.id)}

@@ -66,7 +66,8 @@ fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
     draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
     // Windows refuses while any program has the target open, as a host or a virus scanner briefly does.
-    for _ in 0..if cfg!(windows) { 100 } else { 0 } {
+    #[cfg(windows)]
+    for _ in 0..100 {
         match draft.persist(target) {
             Ok(_) => return Ok(()),
             Err(refused) => draft = refused.file,

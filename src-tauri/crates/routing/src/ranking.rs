@@ -90,10 +90,13 @@ impl Ranking {
         lifted.find(|(it, _)| *it == tool).map(|(_, place)| *place)
     }
 
-    /// Whether the request gives more than one order, so that no one tool is what it means.
-    pub fn has_several_steps(&self) -> bool {
-        let orders = (self.readings.iter().skip(1)).filter(|it| is_an_order(&it.passage.text));
-        self.steps.len() > 1 || orders.count() > 1 || self.steps.iter().any(Self::has_several_steps)
+    /// Whether one tool could be what the request means: it says something, and gives at most one order.
+    pub fn is_one_need(&self) -> bool {
+        let Some((whole, steps)) = self.readings.split_first() else {
+            return matches!(&self.steps[..], [only] if only.is_one_need());
+        };
+        let orders = steps.iter().filter(|it| is_an_order(&it.passage.text));
+        !whole.passage.terms.is_empty() && orders.count() <= 1
     }
 
     /// Raises the tools of servers that a router model picked, and hides none of the others.

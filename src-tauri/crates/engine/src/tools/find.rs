@@ -176,7 +176,7 @@ fn present(session: &ToolSession, decision: &Decision, limit: usize) -> Json {
         .as_ref()
         .is_some_and(|it| !it.is_readable())
     {
-        notes.push("The tools are not described in this language. Search in English.".into());
+        notes.push("Few of these words are known. Search in English, in plain words.".into());
     }
     if hits.len() > with_schema {
         notes.push("Search for a tool's name to get its input schema.".into());

@@ -19,7 +19,7 @@ const MAX_QUERY_BYTES: usize = 1000;
 
 #[derive(Clone)]
 pub(super) struct Searched {
-    /// `None` where it cannot stand for one tool: it had several steps, or was kept to one server.
+    /// `None` where it cannot stand for one tool: it had no step or several, or was kept to one server.
     query: Option<String>,
     at: Instant,
     shown: Vec<Arc<str>>,
@@ -69,13 +69,10 @@ impl ToolSession {
             return;
         }
         let name = |tool: usize| view.tool(tool).names.name.clone();
-        let has_steps = decision
-            .ranking
-            .as_ref()
-            .is_some_and(|it| it.has_several_steps());
+        let is_one_need = decision.ranking.as_ref().is_some_and(|it| it.is_one_need());
         let query = decision.query.as_deref().map(str::trim);
         let query =
-            query.filter(|it| !has_steps && !decision.is_narrowed && view.resolve(it).is_none());
+            query.filter(|it| is_one_need && !decision.is_narrowed && view.resolve(it).is_none());
         let best = decision.shown(RESULTS_WITH_SCHEMA).into_iter();
         let search = Searched {
             query: query

@@ -192,14 +192,17 @@ fn a_summary_is_one_line_from_the_user_the_kind_or_the_tools() {
             .position(|server| server.name == name)
             .unwrap()
     };
-    let (database, flashcards) = (position("warehouse-prod"), position("anki"));
+    let (database, fleet) = (position("warehouse-prod"), position("fleet"));
     let index = Index::new(servers, &[]);
     assert_eq!(index.summary(0), "Our tickets and wiki");
     assert_eq!(
         index.summary(database),
         "a SQL database: queries, tables and migrations"
     );
-    assert_eq!(index.summary(flashcards), "add card, due cards, deck stats");
+    assert_eq!(
+        index.summary(fleet),
+        "vehicle position, schedule service, fuel report, assign driver"
+    );
 }
 
 #[test]
