@@ -60,5 +60,7 @@ pub(crate) fn is_readable(index: &Index, typed: &str, best: Option<usize>) -> bo
         known += if is_known { weight } else { 0.0 };
     }
     let is_in_best = |term| best.is_some_and(|tool| index.words.find(term, tool).is_some());
-    known >= ENOUGH * all || glossary::pairs(typed).filter_map(Term::of).any(is_in_best)
+    // One unknown word says nothing about the language.
+    known >= (ENOUGH * all).min(all - 1.0)
+        || glossary::pairs(typed).filter_map(Term::of).any(is_in_best)
 }

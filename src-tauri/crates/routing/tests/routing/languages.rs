@@ -45,6 +45,7 @@ fn a_request_is_readable_in_english_or_in_the_tools_language() {
         "open a PR\n    Fehler: Verbindung wurde abgelehnt, Zeitüberschreitung",
         "明晚上海那边涨潮吗",
         "die offenen Rechnungen dieses Kunden",
+        "create a quiche",
         "",
     ] {
         assert!(rank(query).is_readable(), "{query}");
