@@ -51,7 +51,11 @@ impl Set {
         let mut files = files_under(&folder.join("catalogue").join(name));
         files.sort();
         for file in files {
-            let recorded: Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+            let mut recorded: Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+            // A lesson's call has no arguments.
+            for tool in recorded["tools"].as_array_mut().unwrap() {
+                tool["inputSchema"]["required"] = json!([]);
+            }
             let offered = recorded["tools"].as_array().unwrap();
             let mut mock = Mock::new(recorded["server"].as_str().unwrap());
             mock.instructions = recorded["instructions"].as_str().map(String::from);
