@@ -12,6 +12,8 @@ fn plugins_and_history_follow_their_switches() {
     let (_app, window) = desktop.open();
 
     window.click("Settings");
+    window.click("Record the text of queries");
+    window.sees_checked("Record the text of queries", false);
     window.click("Audit log");
     window.click("Rate limit");
     window.fill("Calls a minute", "500");
@@ -19,8 +21,6 @@ fn plugins_and_history_follow_their_switches() {
     wait_until("the limit is saved", || {
         home.config()["plugins"][1]["defaultLimit"] == 500
     });
-    window.click("Record the text of queries");
-    window.sees_checked("Record the text of queries", false);
     window.click("Edit…");
     window.click("Add limit");
     window.fill("Limit name", "notes__echo");

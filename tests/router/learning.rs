@@ -47,7 +47,8 @@ fn a_miss_hits_next_time_in_other_words_and_in_another_engine() {
 fn the_hit_rate_is_given_before_and_after_learning() {
     let home = home_with_servers(7);
     fill_cache(&home);
-    teach(&home.host(), MISS, RIGHT);
+    let teacher = home.host();
+    teach(&teacher, MISS, RIGHT);
     // Any earlier search would offer the tool for its recent use.
     let host = home.host();
     host.found(REWORDED);

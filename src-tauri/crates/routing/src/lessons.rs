@@ -98,6 +98,7 @@ pub(crate) fn apply(
         });
         let (value, (least, full)) = match cosine {
             Some(cosine) => (cosine + weights::LESSON_WORDS * *likeness, LIKE_IN_MEANING),
+            None if shares_a_word_by_chance(&whole.passage, lesson) => (0.0, LIKE_IN_WORDS),
             None => (*likeness, LIKE_IN_WORDS),
         };
         *likeness = (value - least) / (full - least);
@@ -140,8 +141,18 @@ pub(crate) fn apply(
 
 /// The cosine of the two sets of words.
 fn in_words(passage: &Passage, lesson: &Lesson) -> f32 {
-    let (own, earlier) = (&passage.terms, &lesson.request.passage.terms);
+    let sizes = passage.terms.len() * lesson.request.passage.terms.len();
+    shared_words(passage, lesson) as f32 / (sizes.max(1) as f32).sqrt()
+}
+
+/// "List the gists" and "list the invoices" are not alike.
+fn shares_a_word_by_chance(passage: &Passage, lesson: &Lesson) -> bool {
+    shared_words(passage, lesson) == 1 && lesson.request.passage.terms.len() > 1
+}
+
+fn shared_words(passage: &Passage, lesson: &Lesson) -> usize {
+    let earlier = &lesson.request.passage.terms;
     let is_shared = |term: Term| earlier.iter().any(|&(other, _)| other == term);
-    let shared = own.iter().filter(|&&(term, _)| is_shared(term)).count();
-    shared as f32 / ((own.len() * earlier.len()).max(1) as f32).sqrt()
+    let own = passage.terms.iter();
+    own.filter(|&&(term, _)| is_shared(term)).count()
 }
