@@ -5,7 +5,7 @@
   import { app } from "../app/state.svelte";
   import { count, list } from "../app/words";
   import Button from "../components/Button.svelte";
-  import Notice from "../components/Notice.svelte";
+  import FootNotice from "./FootNotice.svelte";
 
   const MOST_NAMES = 3;
   const host = $derived(app.hosts.find((host) => host.addedServers.length > 0));
@@ -16,20 +16,11 @@
   {const subject = $derived(
     added.length > MOST_NAMES ? count(added.length, "server") : list(added),
   )}
-  <div>
-    <Notice tone="accent" title="{name} runs {subject} outside the router">
-      Behind the router a server runs once, with its tokens in the keyring.
-      {#snippet actions()}
-        <Button onclick={() => app.afterHostChange(api.leaveServers(id))}>Leave there</Button>
-        <Button variant="primary" onclick={() => navigation.go(`move/${id}`)}>Move…</Button>
-      {/snippet}
-    </Notice>
-  </div>
+  <FootNotice title="{name} runs {subject} outside the router">
+    Behind the router a server runs once, with its tokens in the keyring.
+    {#snippet actions()}
+      <Button onclick={() => app.afterHostChange(api.leaveServers(id))}>Leave there</Button>
+      <Button variant="primary" onclick={() => navigation.go(`move/${id}`)}>Move…</Button>
+    {/snippet}
+  </FootNotice>
 {/if}
-
-<style>
-  div {
-    padding: var(--space-3) var(--space-5);
-    border-top: 1px solid var(--border);
-  }
-</style>

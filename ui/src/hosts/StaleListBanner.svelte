@@ -1,28 +1,18 @@
 <!-- @component Names the hosts that have an old tool list, and says how to reload each. -->
 <script lang="ts">
   import { list, sentence } from "../app/words";
-  import Notice from "../components/Notice.svelte";
+  import FootNotice from "./FootNotice.svelte";
   import { staleHosts } from "./attached";
 
   const stale = $derived(staleHosts());
 </script>
 
 {#if stale.length > 0}
-  <div>
-    <Notice
-      tone="accent"
-      title="{list(stale.map((host) => host.name))} {stale.length > 1
-        ? 'have'
-        : 'has'} not fetched the new tool list"
-    >
-      {#each stale as host (host.name)}<p>{sentence(host.reload)}</p>{/each}
-    </Notice>
-  </div>
+  <FootNotice
+    title="{list(stale.map((host) => host.name))} {stale.length > 1
+      ? 'have'
+      : 'has'} not fetched the new tool list"
+  >
+    {#each stale as host (host.name)}<p>{sentence(host.reload)}</p>{/each}
+  </FootNotice>
 {/if}
-
-<style>
-  div {
-    padding: var(--space-3) var(--space-5);
-    border-top: 1px solid var(--border);
-  }
-</style>
