@@ -105,6 +105,9 @@ pub(crate) fn apply(
     }
     let force = |&(lesson, likeness): &(&Lesson, f32)| likeness * (2.0 * lesson.weight).min(1.0);
     alike.retain(|(_, likeness)| *likeness > 0.0);
+    if alike.is_empty() {
+        return;
+    }
     alike.sort_by(|a, b| force(b).total_cmp(&force(a)));
 
     let best = ranking.tools.first().copied();

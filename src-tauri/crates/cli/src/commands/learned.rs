@@ -1,7 +1,7 @@
 //! `mcp-router learned`: which tools routing has learned to give for which requests, and forgetting them.
 
 use mcp_router_config::visible_text;
-use mcp_router_engine::Lessons;
+use mcp_router_engine::{Learned, Lessons};
 
 use crate::context::Context;
 use crate::failure::Failure;
@@ -34,13 +34,19 @@ pub fn run(context: &Context, args: Args) -> Result<(), Failure> {
         line!("Forgotten.");
     } else if args.json {
         output::json(&lessons.list());
-    } else if lessons.list().is_empty() {
+    } else {
+        print(lessons.list());
+    }
+    Ok(())
+}
+
+fn print(lessons: Vec<Learned>) {
+    if lessons.is_empty() {
         line!(
             "Nothing is stored. A lesson comes when a search misses, and the model then calls the right tool."
         );
     } else {
-        let rows = lessons.list().into_iter();
+        let rows = lessons.into_iter();
         output::table(rows.map(|it| [it.tool, visible_text(&it.query).to_string()]));
     }
-    Ok(())
 }

@@ -233,7 +233,8 @@ impl Decision {
     pub fn shown(&self, limit: usize) -> Vec<usize> {
         let shown: HashSet<_> = self.results(limit).into_iter().flatten().collect();
         let all = self.ranked.iter().map(|ranked| ranked.tool);
-        all.filter(|tool| shown.contains(tool)).collect()
+        let in_order = all.filter(|tool| shown.contains(tool));
+        in_order.take(shown.len()).collect()
     }
 
     pub fn steps(&self) -> &[Ranking] {
